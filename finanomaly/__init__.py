@@ -1,0 +1,1 @@
+"""Screen company financial statements and see which firms to review, and why."""

@@ -1,0 +1,1 @@
+"""The detector contract, the model file, and one method per module."""

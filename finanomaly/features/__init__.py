@@ -1,0 +1,1 @@
+"""A Panel to ratios, their history and their peer scores."""

@@ -1,0 +1,127 @@
+"""The clean form of statements, which everything downstream works on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.errors import InputError
+from finanomaly.statements.periods import UNDATED, is_quarter, period_step
+from finanomaly.statements.vocabulary import DESCRIPTORS, FIELDS, ITEMS
+
+SOURCE_COLUMNS = ["source_file", "source_row"]
+SET_ASIDE_COLUMNS = ["firm", "name", "period", "cause", "detail", *SOURCE_COLUMNS]
+FINDING_COLUMNS = ["firm", "name", "period", "check", "item", "value", "detail", *SOURCE_COLUMNS]
+
+
+@dataclass(frozen=True, eq=False)
+class Panel:
+    """One row per firm and period. Rows are addressed by position.
+
+    `rows` is sorted by firm, then period, and is never changed in place. Its columns are `firm`,
+    `period` and any other `FIELDS` (text, float64 amounts and labels, dates), the `indicators`,
+    and the source file and row. Reports read = len(rows) + len(set_aside).
+    """
+
+    rows: pd.DataFrame
+    indicators: tuple[str, ...] = ()
+    set_aside: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SET_ASIDE_COLUMNS))
+    findings: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=FINDING_COLUMNS))
+    notes: tuple[str, ...] = ()
+    currency: str = ""
+    simulated: bool = False
+
+    @classmethod
+    def from_frame(cls, frame: pd.DataFrame, **details: Any) -> Self:
+        """A panel from a table already in the vocabulary. Other numbers become indicators."""
+        numbers = frame.select_dtypes("number").columns
+        others = [name for name in numbers if name not in FIELDS and name not in SOURCE_COLUMNS]
+        indicators = details.setdefault("indicators", tuple(others))
+        rows = frame if "period" in frame else frame.assign(period=UNDATED)
+        kinds = dict.fromkeys(["firm", "period", *DESCRIPTORS], "str")
+        kinds |= dict.fromkeys([*ITEMS, *indicators, "label"], "float64")
+        rows = rows.astype({name: kind for name, kind in kinds.items() if name in rows})
+        if rows.duplicated(["firm", "period"]).any():
+            raise InputError("The table has more than one row for a firm and period.")
+        return cls(rows.sort_values(["firm", "period"], ignore_index=True), **details)
+
+    def __len__(self) -> int:
+        return len(self.rows)
+
+    def subset(self, keep: Mask | Ints) -> Self:
+        """The panel with only these rows (a mask, or positions in rising order)."""
+        return self.with_rows(self.rows.iloc[keep].reset_index(drop=True))
+
+    def with_rows(self, rows: pd.DataFrame) -> Self:
+        return replace(self, rows=rows)
+
+    @property
+    def items(self) -> tuple[str, ...]:
+        return tuple(item for item in ITEMS if item in self.rows)
+
+    def column(self, name: str) -> Floats:
+        """A numeric column, read-only; all missing where the panel lacks it."""
+        if name not in self.rows:
+            return np.broadcast_to(np.nan, len(self))
+        return np.asarray(self.rows[name], dtype=np.float64)
+
+    @property
+    def labels(self) -> Floats:
+        """1 misstated, 0 not, NaN unknown."""
+        return self.column("label")
+
+    @cached_property
+    def firm_codes(self) -> Ints:
+        """0 for the first firm's rows, 1 for the next firm's, and so on."""
+        firms = self.rows["firm"].array
+        codes = np.zeros(len(self), dtype=np.int32)
+        codes[1:] = np.cumsum(firms[1:] != firms[:-1])
+        return codes
+
+    @property
+    def firm_count(self) -> int:
+        return int(self.firm_codes[-1]) + 1 if len(self) else 0
+
+    @cached_property
+    def periods(self) -> tuple[str, ...]:
+        return tuple(sorted(self.rows["period"].unique()))
+
+    @property
+    def periods_per_year(self) -> int:
+        return 4 if self.periods and is_quarter(self.periods[0]) else 1
+
+    @cached_property
+    def steps(self) -> Ints:
+        """Each row's period as a number; consecutive periods differ by one."""
+        codes, names = self.rows["period"].factorize()
+        return np.take(np.array([period_step(name) for name in names], dtype=np.int32), codes)
+
+    def earlier(self, positions: Ints, periods: int = 1) -> Ints:
+        """The same firms' rows exactly `periods` before, or -1. A position of -1 stays -1."""
+        firms, wanted = self.firm_codes[positions], self.steps[positions] - periods
+        found = np.full(len(positions), -1)
+        for back in range(min(1, periods), periods + 1):
+            candidates = np.maximum(positions - back, 0)
+            matches = (self.firm_codes[candidates] == firms) & (self.steps[candidates] == wanted)
+            found = np.where(matches & (positions >= 0), candidates, found)
+        return found
+
+    def year_before(self, positions: Ints) -> Ints:
+        """The comparative rows: last year, or the same quarter of last year."""
+        return self.earlier(positions, self.periods_per_year)
+
+    def latest_positions(self) -> Ints:
+        """Each firm's last row."""
+        return np.flatnonzero(np.diff(self.firm_codes, append=-1))
+
+    def positions_of(self, firm: str) -> Ints:
+        return np.flatnonzero(self.rows["firm"] == firm)
+
+    def describe(self, positions: Ints, extra: Sequence[str] = ()) -> pd.DataFrame:
+        """Who and when these rows are, indexed by position."""
+        wanted = ["firm", "name", "period", *list(DESCRIPTORS)[1:], *extra]
+        return self.rows[[name for name in wanted if name in self.rows]].iloc[positions]

@@ -1,0 +1,30 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import settings
+
+settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=30)
+settings.load_profile("seeded")
+
+
+@pytest.fixture(autouse=True)
+def private_home(tmp_path, monkeypatch):
+    """No test touches the engagements of whoever runs it."""
+    monkeypatch.setenv("FINANOMALY_HOME", str(tmp_path / "home"))
+
+
+@pytest.fixture(scope="session")
+def real_data():
+    folder = os.environ.get("FINANOMALY_TEST_DATA")
+    if not folder:
+        pytest.skip("set FINANOMALY_TEST_DATA to the folder of real statements")
+    return Path(folder)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_makereport():
+    report = yield
+    if report.skipped and os.environ.get("CI"):
+        report.outcome, report.longrepr = "failed", f"no test may skip in CI: {report.longrepr}"
+    return report
