@@ -1,0 +1,110 @@
+"""FILE... and the reading options, declared once for every command that reads statements."""
+
+import inspect
+import sys
+from collections.abc import Callable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Any
+
+import typer
+
+from finanomaly.errors import InputError
+from finanomaly.statements.reading.options import CHOICES, ReadOptions, flag
+
+if TYPE_CHECKING:
+    from finanomaly.statements.panel import Panel
+
+Command = Callable[..., None]
+
+_OPTIONS: dict[str, tuple[Any, str]] = {
+    "encoding": (str, "Text encoding, such as utf-8, latin-1 or gbk."),
+    "sheet": (str, "Read only this sheet of a workbook."),
+    "frequency": (str, "Annual where a file has both."),
+    "layout": (str, "How the table is laid out."),
+    "header_row": (int, "The row that holds the column names."),
+    "decimal": (str, "The decimal mark, where 1.234 could be either."),
+    "date_order": (str, "The order in dates such as 01/02/2024."),
+    "currency": (str, "Keep amounts in this currency, or 'any' to keep all unconverted."),
+    "unit": (float, "Multiply amounts by this, such as 1000, whatever the file says."),
+    "flows": (str, "What the flows of an interim report cover."),
+    "year_end": (int, "The month in which the fiscal year ends, for naming quarters."),
+    "firm": (str, "The firm's name, for files that have no firm column."),
+    "indicators": (bool, "Keep other numeric columns. By default, only where few items are known."),
+}
+
+
+@dataclass(frozen=True)
+class StatementFiles:
+    """What the user asked to read, not yet read."""
+
+    paths: list[Path]
+    options: ReadOptions
+    labels: Path | None
+
+    def read(self) -> "Panel":
+        """Read the files, and say on standard error how they were understood."""
+        from finanomaly.statements.checks.summary import describe_reading
+        from finanomaly.statements.reading.read import read_statements
+
+        panel = read_statements(self.paths, self.options, self.labels)
+        print(*describe_reading(panel), sep="\n", file=sys.stderr)
+        return panel
+
+
+def takes_statement_files(command: Command) -> Command:
+    """Make a Typer command of a function whose first parameter is a `StatementFiles`."""
+    return _with_reading_options(command, lambda files: files)
+
+
+def reads_statements(command: Command) -> Command:
+    """Make a Typer command of a function whose first parameter is a `Panel`."""
+    return _with_reading_options(command, StatementFiles.read)
+
+
+def _with_reading_options(command: Command, prepare: Callable[[StatementFiles], Any]) -> Command:
+    def run(files: list[Path], maps: list[str] | None, labels: Path | None, **rest: Any) -> None:
+        chosen = {name: rest.pop(name) for name in _OPTIONS}
+        options = ReadOptions(mapping=dict(map(_split_map, maps or [])), **chosen)
+        command(prepare(StatementFiles(files, options, labels)), **rest)
+
+    own = list(inspect.signature(command).parameters.values())[1:]
+    parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in [*own, *_reading_parameters()]]
+    run.__name__, run.__doc__ = command.__name__, command.__doc__
+    run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
+    vars(run)["__signature__"] = inspect.Signature(parameters)
+    return run
+
+
+def _reading_parameters() -> list[inspect.Parameter]:
+    files = typer.Argument(metavar="FILE...", help="Statements: CSV, Excel, Parquet, SEC or zip.")
+    map_help = "Read COLUMN as FIELD; also +FIELD, -FIELD, indicator or ignore. Repeatable."
+    return [
+        inspect.Parameter(
+            "files", inspect.Parameter.KEYWORD_ONLY, annotation=Annotated[list[Path], files]
+        ),
+        _option("maps", list[str], map_help, "--map", "COLUMN=FIELD"),
+        _option("labels", Path, "A file of known misstatements.", "--labels", "FILE"),
+        *(
+            _option(name, kind, text, flag(name), "|".join(CHOICES.get(name, ())) or None)
+            for name, (kind, text) in _OPTIONS.items()
+        ),
+    ]
+
+
+def _option(name: str, kind: Any, text: str, switch: str, values: str | None) -> inspect.Parameter:
+    switch = f"{switch}/--no-{name}" if kind is bool else switch
+    option = typer.Option(switch, help=text, metavar=values, rich_help_panel="Reading")
+    return inspect.Parameter(
+        name,
+        inspect.Parameter.KEYWORD_ONLY,
+        default=None,
+        annotation=Annotated[kind | None, option],
+    )
+
+
+def _split_map(text: str) -> tuple[str, str]:
+    column, _, target = text.rpartition("=")
+    if not column.strip() or not target.strip():
+        raise InputError(f"--map takes COLUMN=FIELD, such as Sales=revenue, not '{text}'.")
+    return column.strip(), target.strip()

@@ -1,0 +1,1 @@
+"""Files as auditors have them, to reports in the vocabulary."""

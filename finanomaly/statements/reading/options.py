@@ -1,0 +1,89 @@
+"""Every choice made in reading, so that the same files can be read the same way again."""
+
+import json
+from dataclasses import asdict, dataclass, field, replace
+from typing import Any, Self
+
+from finanomaly.errors import InputError
+
+LAYOUTS = {
+    "rows": "One row per firm and period",
+    "years": "Years in the column headers",
+    "statement": "Items down, dates across",
+    "long": "One row per firm, period and item",
+}
+# The options that take one of a few values, with the words that each value is offered in.
+CHOICES = {
+    "layout": LAYOUTS,
+    "frequency": {"annual": "Annual", "quarterly": "Quarterly"},
+    "decimal": {"point": "Point: 1,234.5", "comma": "Comma: 1.234,5"},
+    "date_order": {"day-first": "Day first: 31/12/2024", "month-first": "Month first: 12/31/2024"},
+    "flows": {"period": "Each quarter alone", "year-to-date": "Year to date"},
+}
+ANY_CURRENCY = "any"
+
+
+@dataclass(frozen=True)
+class ReadOptions:
+    """None leaves a choice to the reader."""
+
+    # Column to FIELD, +FIELD (add to it), -FIELD (deduct from it), "indicator" or "ignore".
+    mapping: dict[str, str] = field(default_factory=dict)
+    encoding: str | None = None
+    sheet: str | None = None
+    frequency: str | None = None
+    layout: str | None = None
+    header_row: int | None = None
+    decimal: str | None = None
+    date_order: str | None = None
+    currency: str | None = None
+    unit: float | None = None
+    flows: str | None = None
+    year_end: int | None = None
+    firm: str | None = None
+    indicators: bool | None = None
+
+    def __post_init__(self) -> None:
+        for name, allowed in CHOICES.items():
+            if (value := getattr(self, name)) not in (None, *allowed):
+                raise InputError(f"{flag(name)} takes {' or '.join(allowed)}, not '{value}'.")
+        if self.year_end is not None and not 1 <= self.year_end <= 12:
+            raise InputError("--year-end takes a month from 1 to 12.")
+        if self.unit is not None and not 0 < self.unit < float("inf"):
+            raise InputError("--unit takes a positive number, such as 1000.")
+        if self.header_row is not None and self.header_row < 1:
+            raise InputError("--header-row takes a row number from 1.")
+
+    def changed(self, **changes: Any) -> Self:
+        """These options with some changed. A mapping is added to the one already there."""
+        return replace(self, **changes | {"mapping": self.mapping | changes.get("mapping", {})})
+
+    def to_json(self) -> str:
+        return json.dumps(asdict(self), ensure_ascii=False)
+
+    @classmethod
+    def from_json(cls, text: str) -> Self:
+        return cls(**json.loads(text))
+
+
+class Question(InputError):
+    """A reading that only the user can settle. Each answer is a change to the options."""
+
+    def __init__(self, question: str, answers: dict[str, dict[str, Any]]) -> None:
+        self.question, self.answers = question, answers
+        fixes = " or ".join(_as_arguments(changes) for changes in answers.values())
+        super().__init__(f"{question} Settle it with {fixes}.")
+
+    @classmethod
+    def about(cls, option: str, question: str) -> Self:
+        return cls(question, {words: {option: value} for value, words in CHOICES[option].items()})
+
+
+def flag(option: str) -> str:
+    return "--" + option.replace("_", "-")
+
+
+def _as_arguments(changes: dict[str, Any]) -> str:
+    maps = [f'--map "{column}={target}"' for column, target in changes.get("mapping", {}).items()]
+    others = [f"{flag(name)} {value}" for name, value in changes.items() if name != "mapping"]
+    return " ".join(maps + others)
