@@ -1,0 +1,91 @@
+"""What every detector is and does."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Literal, Self
+
+import pandas as pd
+
+from finanomaly.arrays import Floats
+from finanomaly.features.reports import Reports
+
+
+@dataclass(frozen=True)
+class Progress:
+    """How far training is, from 0 to 1. `losses` are one epoch's, by the name of the curve."""
+
+    stage: str
+    done: float
+    losses: dict[str, float] = field(default_factory=dict)
+
+
+OnProgress = Callable[[Progress], None]
+
+
+def quietly(progress: Progress) -> None:
+    """Report progress to nobody."""
+
+
+@dataclass(frozen=True)
+class Training:
+    """What a detector learns from: the usable rows, whose labels may be NaN (unknown)."""
+
+    reports: Reports
+    seed: int = 0
+    on_progress: OnProgress = quietly
+
+
+@dataclass(frozen=True)
+class Summary:
+    """A fitted detector's part of the model card.
+
+    `facts` are figures such as validation results. `limits` are warnings, in sentences.
+    `top_share` is the share of firms that the method flags unless told otherwise.
+    """
+
+    facts: dict[str, str] = field(default_factory=dict)
+    limits: tuple[str, ...] = ()
+    used_labels: bool = False
+    top_share: float = 0.01
+
+
+@dataclass(frozen=True)
+class Detector(ABC):
+    """A fitted detector: a frozen dataclass of plain data, which is all that its file holds.
+
+    Fields may be numbers, text, arrays, and lists, tuples, dicts and dataclasses of those. A
+    subclass narrows `settings` to its own dataclass of `setting()` fields. A report's results
+    depend on that firm's figures up to that period and on nothing else in the batch.
+    """
+
+    name: ClassVar[str]
+    title: ClassVar[str]
+    description: ClassVar[str]
+    labels: ClassVar[Literal["unused", "optional", "required"]] = "unused"
+    # Settings by preset name; "default" is required.
+    presets: ClassVar[dict[str, Any]]
+    # Extra tables that `view` offers. The dashboard draws each with `ui/views/<name>.py`.
+    views: ClassVar[tuple[str, ...]] = ()
+    # Why `score` may give NaN, as shown beside the row.
+    not_scored_because: ClassVar[str] = "Too few figures to score"
+
+    settings: Any
+    summary: Summary
+
+    @classmethod
+    @abstractmethod
+    def fit(cls, training: Training, settings: Any) -> Self:
+        """Raises InputError where the data can't support the method."""
+
+    @abstractmethod
+    def score(self, reports: Reports) -> Floats:
+        """The anomaly index: positive, about 1 for a typical firm, NaN if it can't be scored."""
+
+    @abstractmethod
+    def drivers(self, reports: Reports) -> pd.DataFrame:
+        """Reports × feature keys (such as `change:roa`): how much each raises the index."""
+
+    def view(self, name: str, reports: Reports) -> pd.DataFrame:
+        """One of `views`, as a tidy table with a `position` column."""
+        raise KeyError(name)

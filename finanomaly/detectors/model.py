@@ -1,0 +1,162 @@
+"""A model: a fitted detector, the norms frozen with it, and its card."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from finanomaly.arrays import Floats
+from finanomaly.detectors.contract import Detector, OnProgress, Progress, Training, quietly
+from finanomaly.detectors.registry import DEFAULT_DETECTOR, detector_class
+from finanomaly.detectors.settings import declared_settings, with_changes
+from finanomaly.detectors.tails import TailsByHistory
+from finanomaly.errors import InputError
+from finanomaly.features.history import feature_keys, indicator_of
+from finanomaly.features.ratios import default_indicators
+from finanomaly.features.reports import Reports
+from finanomaly.features.scaling import PeerScaler
+from finanomaly.statements.eligibility import Eligibility
+from finanomaly.statements.panel import Panel
+from finanomaly.statements.schemes import with_planted_labels
+
+MIN_FIRMS = 10
+_PARITY_ROWS, _NORM_ROWS, _SCORING_ROWS = 10_000, 10_000, 32_768
+
+
+@dataclass(frozen=True)
+class Card:
+    """What a model was trained on. `planted_labels` means its labels were made up for training."""
+
+    preset: str
+    seed: int
+    firms: int
+    reports: int
+    misstated: int
+    first_period: str
+    last_period: str
+    periods_per_year: int
+    columns: tuple[str, ...]
+    simulated: bool
+    planted_labels: bool
+
+
+@dataclass(frozen=True)
+class Model:
+    """`norms` are the training firms' ratios, for showing peers and noticing different firms."""
+
+    detector: Detector
+    card: Card
+    eligibility: Eligibility
+    norms: PeerScaler
+    parity: TailsByHistory
+
+    def reports(self, panel: Panel) -> Reports:
+        """The panel's usable rows, or a refusal if the model can't judge such data."""
+        if panel.periods_per_year != self.card.periods_per_year:
+            trained = "quarterly" if self.card.periods_per_year == 4 else "annual"
+            raise InputError(f"The model was trained on {trained} statements, and these are not.")
+        lacking = self.lacking_columns(panel)
+        if len(lacking) > len(self.card.columns) / 2:
+            raise InputError(
+                f"These statements lack most of what the model needs: {', '.join(lacking)}. "
+                "Map those columns, or train on these statements."
+            )
+        return Reports.of(panel, self.eligibility)
+
+    def lacking_columns(self, panel: Panel) -> list[str]:
+        return [column for column in self.card.columns if column not in panel.rows]
+
+    def score(self, reports: Reports) -> Floats:
+        """The anomaly index of each report, NaN where the detector can't give one."""
+        index = np.empty(len(reports))
+        for start in range(0, len(reports), _SCORING_ROWS):
+            part = slice(start, start + _SCORING_ROWS)
+            batch = reports.subset(part)
+            logs = _log_index(self.detector, batch)
+            index[part] = np.exp(self.parity.as_if_full_history(logs, batch.years_of_history))
+        return index
+
+    def adjusted(self, panel: Panel, changes: Mapping[str, object]) -> Self:
+        """The model with other `after_training` settings, and the same fitted weights."""
+        settings = with_changes(self.detector.settings, changes)
+        for name, declared in declared_settings(settings).items():
+            changed = getattr(settings, name) != getattr(self.detector.settings, name)
+            if changed and not declared.after_training:
+                raise InputError(f"'{name}' can only be changed by training again.")
+        detector = replace(self.detector, settings=settings)
+        parity = _fit_parity(detector, self.reports(panel), self.card.seed)
+        return replace(self, detector=detector, parity=parity)
+
+
+def train(
+    panel: Panel,
+    detector: str = DEFAULT_DETECTOR,
+    *,
+    preset: str = "default",
+    settings: Mapping[str, object] | None = None,
+    seed: int = 0,
+    planted_labels: bool = False,
+    on_progress: OnProgress = quietly,
+) -> Model:
+    """Fit a detector. With `planted_labels`, it learns misstatements planted in a copy."""
+    method = detector_class(detector)
+    if preset not in method.presets:
+        raise InputError(f"'{detector}' has these presets only: {', '.join(method.presets)}.")
+    chosen = with_changes(method.presets[preset], settings or {})
+    eligibility = Eligibility.fit(panel)
+    reports = Reports.of(panel, eligibility)
+    norms = _fit_norms(reports, seed)
+    lessons = (
+        Reports.of(with_planted_labels(panel, seed), eligibility) if planted_labels else reports
+    )
+    fitted = method.fit(Training(lessons, seed, on_progress), chosen)
+    on_progress(Progress("Freezing the norms", 1.0))
+    card = Card(
+        preset=preset,
+        seed=seed,
+        firms=_firm_count(reports),
+        reports=len(reports),
+        misstated=int(np.count_nonzero(lessons.labels == 1)),
+        first_period=panel.periods[0],
+        last_period=panel.periods[-1],
+        periods_per_year=panel.periods_per_year,
+        columns=_columns_used(panel, norms),
+        simulated=panel.simulated,
+        planted_labels=planted_labels,
+    )
+    return Model(fitted, card, eligibility, norms, _fit_parity(fitted, reports, seed))
+
+
+def _firm_count(reports: Reports) -> int:
+    return int(np.count_nonzero(np.diff(reports.firm_codes, prepend=-1)))
+
+
+def _fit_norms(reports: Reports, seed: int) -> PeerScaler:
+    if (firms := _firm_count(reports)) < MIN_FIRMS:
+        raise InputError(
+            f"Training needs at least {MIN_FIRMS} firms to act as peers, and there are {firms}. "
+            "Add more firms, or score these with a saved model."
+        )
+    levels = feature_keys(default_indicators(reports.panel), ["level"])
+    norms = PeerScaler.fit(reports.sample(_NORM_ROWS, seed), seed, levels)
+    if not norms.features:
+        raise InputError(
+            "No ratio or indicator varies between these firms, so there is nothing to screen. "
+            "Map more items, such as total assets, revenue and net income."
+        )
+    return norms
+
+
+def _columns_used(panel: Panel, norms: PeerScaler) -> tuple[str, ...]:
+    varying = {name for feature in norms.features for name in indicator_of(feature).inputs}
+    return (*panel.items, *(name for name in panel.indicators if name in varying))
+
+
+def _log_index(detector: Detector, reports: Reports) -> Floats:
+    return np.log(np.maximum(detector.score(reports).astype(np.float64), 1e-6))
+
+
+def _fit_parity(detector: Detector, reports: Reports, seed: int) -> TailsByHistory:
+    sample = reports.sample(_PARITY_ROWS, seed)
+    return TailsByHistory.fit(_log_index(detector, sample), sample.years_of_history)

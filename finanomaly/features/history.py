@@ -1,0 +1,72 @@
+"""Features: an indicator's level, and what the firm's last three years say about it."""
+
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import groupby
+
+import numpy as np
+
+from finanomaly.arrays import Floats
+from finanomaly.features.indicators import Indicator
+from finanomaly.features.ratios import indicator
+from finanomaly.features.reports import Reports
+
+ASPECTS = {
+    "level": "{}",
+    "change": "{}, change on the year",
+    "mean": "{}, three-year mean",
+    "spread": "{}, three-year spread",
+}
+# Far beyond any real ratio, and small enough to square in float32.
+_LARGEST = 1e18
+
+
+def feature_keys(indicators: Iterable[str], aspects: Iterable[str] = ASPECTS) -> list[str]:
+    """Keys such as `change:roa`."""
+    return [f"{aspect}:{key}" for key in indicators for aspect in aspects]
+
+
+def aspect_of(feature: str) -> str:
+    return feature.partition(":")[0]
+
+
+def indicator_of(feature: str) -> Indicator:
+    return indicator(feature.partition(":")[2])
+
+
+def feature_name(feature: str) -> str:
+    return ASPECTS[aspect_of(feature)].format(indicator_of(feature).name)
+
+
+def feature_columns(features: Sequence[str], reports: Reports) -> Iterator[Floats]:
+    """Each feature's raw values in turn, as float32."""
+    for measure, keys in groupby(features, indicator_of):
+        aspects = [aspect_of(key) for key in keys]
+        now = _values(measure, reports)
+        columns = {"level": now}
+        if aspects != ["level"]:
+            last = _values(measure, reports.last_year)
+            columns["change"] = now - last
+            if "mean" in aspects or "spread" in aspects:
+                before = _values(measure, reports.last_year.last_year)
+                columns["mean"], columns["spread"] = _mean_and_spread(now, last, before)
+        yield from (columns[aspect] for aspect in aspects)
+
+
+def raw_features(features: Sequence[str], reports: Reports) -> Floats:
+    """Reports × features, unscaled."""
+    matrix = np.empty((len(reports), len(features)), dtype=np.float32, order="F")
+    for number, column in enumerate(feature_columns(features, reports)):
+        matrix[:, number] = column
+    return matrix
+
+
+def _values(measure: Indicator, reports: Reports) -> Floats:
+    return measure.values(reports).clip(-_LARGEST, _LARGEST).astype(np.float32)
+
+
+def _mean_and_spread(now: Floats, last: Floats, before: Floats) -> tuple[Floats, Floats]:
+    """Over three years where the firm has them, else over two. One year has only a mean."""
+    before = np.where(np.isnan(before), (now + last) / 2, before)
+    mean = (now + last + before) / 3
+    spread = (np.abs(now - mean) + np.abs(last - mean) + np.abs(before - mean)) / 3
+    return np.where(np.isnan(mean), now, mean), spread

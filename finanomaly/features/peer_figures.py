@@ -1,0 +1,91 @@
+"""What a firm's current peers report, for display. None of this feeds the index."""
+
+from functools import cached_property
+
+import numpy as np
+
+from finanomaly.arrays import Floats, Ints
+from finanomaly.features.indicators import Indicator
+from finanomaly.features.peers import PeerGroups
+from finanomaly.features.reports import Reports
+from finanomaly.features.scaling import FIT_ROWS, PeerScaler
+
+MIN_PEERS = 15
+MIN_POPULATION = 5
+_QUARTILES = {0.25: -0.6745, 0.5: 0.0, 0.75: 0.6745}
+
+
+class PeerFigures:
+    """Peers are firms of the same period, sector and size band.
+
+    Where fewer than `MIN_PEERS` of those have the figure, the size band is dropped, then the
+    sector. With next to no firms, the model's frozen `norms` stand in.
+    """
+
+    def __init__(self, population: Reports, norms: PeerScaler | None = None) -> None:
+        self._population, self._norms = population, norms
+        self._periods: dict[int, tuple[Reports, list[Ints]]] = {}
+        self._tables: dict[tuple[int, str], Floats] = {}
+
+    def median(self, measure: Indicator, reports: Reports) -> Floats:
+        return self.quartiles(measure, reports)[:, 1]
+
+    def quartiles(self, measure: Indicator, reports: Reports) -> Floats:
+        """Reports × (lower quartile, median, upper quartile); NaN where there are no peers."""
+        result, cells = np.full((len(reports), 3), np.nan), self._cells(reports)
+        for step in np.unique(reports.steps):
+            rows = reports.steps == step
+            result[rows] = self._table(int(step), measure)[cells[rows]]
+        feature, lonely = f"level:{measure.key}", np.isnan(result[:, 1])
+        if self._norms and feature in self._norms.scales and lonely.any():
+            for column, score in enumerate(_QUARTILES.values()):
+                result[lonely, column] = self._norms.peer_value(
+                    feature, reports.subset(lonely), score
+                )
+        return result
+
+    @cached_property
+    def _groups(self) -> PeerGroups:
+        return PeerGroups.fit(self._population.sample(FIT_ROWS, seed=0))
+
+    def _cells(self, reports: Reports) -> Ints:
+        _, bands, _ = self._groups.counts
+        return self._groups.sector(reports) * bands + self._groups.size_band(reports)
+
+    def _period(self, step: int) -> tuple[Reports, list[Ints]]:
+        """The period's reports in order of sector and size band, and each cell's rows in them."""
+        if step not in self._periods:
+            _, bands, sectors = self._groups.counts
+            reports = self._population.subset(self._population.steps == step)
+            cells = self._cells(reports)
+            ends = np.cumsum(np.bincount(cells, minlength=bands * sectors))
+            ordered = reports.subset(np.argsort(cells.astype(np.int16), kind="stable"))
+            self._periods[step] = ordered, np.split(np.arange(len(reports)), ends[:-1])
+        return self._periods[step]
+
+    def _table(self, step: int, measure: Indicator) -> Floats:
+        """Cells × quartiles for one period."""
+        if (step, measure.key) not in self._tables:
+            reports, cells = self._period(step)
+            values, (_, bands, _) = measure.values(reports), self._groups.counts
+            table = np.array([_quartiles(values[rows], MIN_PEERS) for rows in cells])
+            for first in range(0, len(cells), bands):
+                sector = slice(first, first + bands)
+                if (thin := np.isnan(table[sector, 1]) & _occupied(cells[sector])).any():
+                    table[sector][thin] = _quartiles(values[np.concat(cells[sector])], MIN_PEERS)
+            if (thin := np.isnan(table[:, 1]) & _occupied(cells)).any():
+                table[thin] = _quartiles(values, MIN_POPULATION)
+            self._tables[step, measure.key] = table
+        return self._tables[step, measure.key]
+
+
+def _occupied(cells: list[Ints]) -> list[bool]:
+    return [len(rows) > 0 for rows in cells]
+
+
+def _quartiles(values: Floats, fewest: int) -> Floats:
+    known = np.sort(values[~np.isnan(values)])
+    if len(known) < fewest:
+        return np.full(3, np.nan)
+    places = np.array(list(_QUARTILES)) * (len(known) - 1)
+    return (known[np.floor(places).astype(int)] + known[np.ceil(places).astype(int)]) / 2

@@ -1,0 +1,71 @@
+"""Who a firm is compared with: its period, its size band and its sector."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints
+from finanomaly.features.reports import Reports
+from finanomaly.statements.codes import is_financial
+
+MOST_SIZE_BANDS, ROWS_PER_SIZE_BAND, ROWS_PER_SECTOR, MOST_SECTORS = 8, 150, 100, 100
+FINANCIAL = "Banks and insurers"
+ROWS_FOR_FINANCIAL = 10
+
+
+@dataclass(frozen=True)
+class PeerGroups:
+    """Groups frozen at fit. Sectors too small to stand alone are pooled, financial ones apart."""
+
+    steps: Ints
+    size_edges: Floats
+    sectors: tuple[str, ...]
+
+    @classmethod
+    def fit(cls, reports: Reports) -> Self:
+        size = reports.amount("size")
+        size = size[size > 0]
+        bands = min(MOST_SIZE_BANDS, len(size) // ROWS_PER_SIZE_BAND)
+        edges = np.quantile(size, np.arange(1, bands) / bands) if bands > 1 else np.empty(0)
+        counts = reports.text("sector").value_counts().drop("", errors="ignore")
+        large = counts[counts >= ROWS_PER_SECTOR].head(MOST_SECTORS)
+        small = counts.drop(large.index)
+        sectors = sorted(large.index)
+        if small[is_financial(small.index.to_series())].sum() >= ROWS_FOR_FINANCIAL:
+            sectors.append(FINANCIAL)
+        return cls(np.unique(reports.steps), edges, tuple(sectors))
+
+    @property
+    def counts(self) -> tuple[int, int, int]:
+        """How many groups there are of each kind that `members` gives."""
+        return len(self.steps), len(self.size_edges) + 2, len(self.sectors) + 1
+
+    def members(self, reports: Reports) -> tuple[Ints, Ints, Ints]:
+        """Each report's period, size band and sector, as group numbers."""
+        return self._period(reports), self.size_band(reports), self.sector(reports)
+
+    def size_band(self, reports: Reports) -> Ints:
+        """0 for an unknown size, then 1 for the smallest firms."""
+        size = reports.amount("size")
+        return np.where(np.isnan(size), 0, 1 + np.searchsorted(self.size_edges, size))
+
+    def sector(self, reports: Reports) -> Ints:
+        """0 for the pooled sectors."""
+        codes, names = reports.text("sector").factorize()
+        numbers = pd.Index(self.sectors, dtype="str").get_indexer(names) + 1
+        if FINANCIAL in self.sectors:
+            numbers[(numbers == 0) & is_financial(names.to_series())] = len(self.sectors)
+        return np.asarray(numbers[codes])
+
+    def _period(self, reports: Reports) -> Ints:
+        codes, steps = pd.factorize(reports.steps)
+        per_year = reports.panel.periods_per_year
+        return np.take(np.array([self._nearest(step, per_year) for step in steps], int), codes)
+
+    def _nearest(self, step: int, per_year: int) -> int:
+        """The latest fitted period up to this one, of the same quarter if there is one."""
+        seen = np.flatnonzero(self.steps <= step)
+        same_season = seen[(step - self.steps[seen]) % per_year == 0]
+        return int((same_season if len(same_season) else seen).max(initial=0))

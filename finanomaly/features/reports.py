@@ -1,0 +1,130 @@
+"""Some rows of a panel, with their past in reach and their future out of it."""
+
+from dataclasses import dataclass, field
+from functools import cached_property
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.statements.eligibility import Eligibility
+from finanomaly.statements.panel import Panel
+from finanomaly.statements.vocabulary import BALANCES
+
+HISTORY_YEARS = 2
+# Where an item is missing, it is this sum of other items.
+IDENTITIES = {
+    "equity": {"total_assets": 1, "total_liabilities": -1},
+    "total_liabilities": {"current_liabilities": 1, "noncurrent_liabilities": 1},
+}
+# Measures that take the first of these items that a report has.
+FIRST_OF = {
+    "size": ("total_assets", "revenue"),
+    "profit": ("net_income", "pretax_income", "ebit"),
+    "costs": ("operating_expenses", "cost_of_sales"),
+}
+
+
+@dataclass(frozen=True, eq=False)
+class Reports:
+    """The rows at `positions`. A position of -1 is an absent report, whose figures are missing."""
+
+    panel: Panel
+    positions: Ints
+    usable: Mask
+    group_sheet: Mask
+    _amounts: dict[str, Floats] = field(default_factory=dict, init=False, repr=False)
+
+    @classmethod
+    def of(cls, panel: Panel, eligibility: Eligibility | None = None) -> Self:
+        """Every usable row of the panel."""
+        rules = eligibility or Eligibility.fit(panel)
+        usable = rules.usable(panel)
+        return cls(panel, np.flatnonzero(usable), usable, rules.reports_group_sheet(panel))
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    def at(self, positions: Ints) -> Self:
+        """Other rows of the same panel."""
+        return type(self)(self.panel, positions, self.usable, self.group_sheet)
+
+    def subset(self, keep: Mask | Ints | slice) -> Self:
+        return self.at(self.positions[keep])
+
+    def sample(self, most: int, seed: int) -> Self:
+        if len(self) <= most:
+            return self
+        return self.subset(np.sort(np.random.default_rng(seed).choice(len(self), most, False)))
+
+    def earlier(self, periods: int) -> Self:
+        """The same firms' usable reports that many periods before."""
+        found = self.panel.earlier(self.positions, periods)
+        return self.at(np.where(self.usable[found], found, -1))
+
+    @cached_property
+    def last_year(self) -> Self:
+        """The comparatives: last year, or the same quarter of last year."""
+        return self.earlier(self.panel.periods_per_year)
+
+    @cached_property
+    def present(self) -> Mask:
+        return self.positions >= 0
+
+    @cached_property
+    def years_of_history(self) -> Ints:
+        """Unbroken earlier years, up to the `HISTORY_YEARS` that features use."""
+        years, reports = np.zeros(len(self), dtype=int), self
+        for _ in range(HISTORY_YEARS):
+            reports = reports.last_year
+            years += reports.present
+        return years
+
+    @property
+    def steps(self) -> Ints:
+        return self.panel.steps[self.positions]
+
+    @property
+    def firm_codes(self) -> Ints:
+        return self.panel.firm_codes[self.positions]
+
+    @property
+    def labels(self) -> Floats:
+        return self.stated("label")
+
+    def text(self, column: str) -> pd.Series:
+        """A descriptive column, numbered from 0; empty where it is missing."""
+        if column not in self.panel.rows:
+            return pd.Series("", range(len(self)), dtype="str")
+        return self.panel.rows[column].iloc[self.positions].fillna("").reset_index(drop=True)
+
+    def stated(self, column: str) -> Floats:
+        """A numeric column as read. A group's balance sheet is not the firm's, so is missing."""
+        if column not in self.panel.rows:
+            return np.broadcast_to(np.nan, len(self))
+        values = self.panel.column(column)[self.positions]
+        values[self._without_own_sheet if column in BALANCES else ~self.present] = np.nan
+        return values
+
+    def amount(self, item: str) -> Floats:
+        """An item or a `FIRST_OF` measure, worked out from other items where it is missing."""
+        if item not in self._amounts:
+            self._amounts[item] = self._worked_out(item)
+        return self._amounts[item]
+
+    @cached_property
+    def _without_own_sheet(self) -> Mask:
+        return ~self.present | self.group_sheet[self.positions]
+
+    def _worked_out(self, item: str) -> Floats:
+        if item in FIRST_OF:
+            amounts = self.amount(FIRST_OF[item][0])
+            for other in FIRST_OF[item][1:]:
+                amounts = np.where(np.isnan(amounts), self.amount(other), amounts)
+            return amounts
+        amounts = self.stated(item)
+        if item not in IDENTITIES:
+            return amounts
+        implied = sum(sign * self.amount(part) for part, sign in IDENTITIES[item].items())
+        return np.where(np.isnan(amounts), implied, amounts)

@@ -1,0 +1,115 @@
+"""Rank scaling: features become normal scores against peers, with everything frozen at fit."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from statistics import NormalDist
+from typing import Self
+
+import numpy as np
+
+from finanomaly.arrays import Floats, Ints
+from finanomaly.features.history import feature_columns, feature_keys
+from finanomaly.features.peers import PeerGroups
+from finanomaly.features.ratios import default_indicators
+from finanomaly.features.reports import Reports
+
+FIT_ROWS = 30_000
+MIN_COVERAGE = 0.05
+KNOT_SCORES = np.linspace(-3.75, 3.75, 31)
+_KNOT_SHARES = np.array([NormalDist().cdf(score) for score in KNOT_SCORES])
+# A group's own norm counts as much as the population's once it has this many rows.
+_PRIOR_ROWS = 20
+
+
+@dataclass(frozen=True)
+class FeatureScale:
+    """One feature's quantiles, then a centre and a spread for each group of each kind."""
+
+    knots: Floats
+    scores: Floats
+    centres: list[Floats]
+    spreads: list[Floats]
+
+    @classmethod
+    def fit(cls, values: Floats, members: Sequence[Ints], counts: Sequence[int]) -> Self:
+        known = ~np.isnan(values)
+        values = values[known]
+        knots, scores = _normal_knots(np.sort(values))
+        left = np.interp(values, knots, scores)
+        centres, spreads = [], []
+        for all_groups, count in zip(members, counts, strict=True):
+            groups = all_groups[known]
+            weight = np.bincount(groups, minlength=count) + _PRIOR_ROWS
+            centre = np.bincount(groups, left, count) / weight
+            left -= centre[groups]
+            spread = np.sqrt((np.bincount(groups, left**2, count) + _PRIOR_ROWS) / weight)
+            left /= spread[groups]
+            centres.append(centre)
+            spreads.append(spread)
+        return cls(knots, scores, centres, spreads)
+
+    def norms(self, members: Sequence[Ints]) -> tuple[Floats, Floats]:
+        """The centre and spread, in population normal scores, of each combination of groups."""
+        centre, spread = np.zeros(len(members[0])), np.ones(len(members[0]))
+        for groups, centres, spreads in zip(members, self.centres, self.spreads, strict=True):
+            centre += spread * centres[groups]
+            spread *= spreads[groups]
+        return centre, spread
+
+
+def _normal_knots(ordered: Floats) -> tuple[Floats, Floats]:
+    """Distinct quantiles and the normal scores of their mid-ranks, so that ties share a score."""
+    knots = np.unique(ordered[(_KNOT_SHARES * len(ordered)).astype(int)])
+    ranks = np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")
+    scores = [NormalDist().inv_cdf(share) for share in ranks / (2 * len(ordered))]
+    return knots.astype(np.float64), np.array(scores)
+
+
+@dataclass(frozen=True)
+class PeerScaler:
+    """Turns reports into a matrix of normal scores, one column for each of `features`."""
+
+    groups: PeerGroups
+    scales: dict[str, FeatureScale]
+
+    @classmethod
+    def fit(cls, reports: Reports, seed: int, features: Sequence[str] | None = None) -> Self:
+        """Keeps the features that vary and that enough reports have; by default, tries all."""
+        sample = reports.sample(FIT_ROWS, seed)
+        if features is None:
+            features = feature_keys(default_indicators(reports.panel))
+        groups = PeerGroups.fit(sample)
+        members, scales = groups.members(sample), {}
+        for key, values in zip(features, feature_columns(features, sample), strict=True):
+            covered = np.count_nonzero(~np.isnan(values)) >= max(2, MIN_COVERAGE * len(values))
+            if covered and np.nanmin(values) < np.nanmax(values):
+                scales[key] = FeatureScale.fit(values, members, groups.counts)
+        return cls(groups, scales)
+
+    @property
+    def features(self) -> list[str]:
+        return list(self.scales)
+
+    def transform(self, reports: Reports) -> Floats:
+        """Reports × features in float32, NaN where a feature is missing."""
+        cells, members = self._cells(reports)
+        matrix = np.empty((len(reports), len(self.scales)), dtype=np.float32, order="F")
+        columns = zip(self.scales.values(), feature_columns(self.features, reports), strict=True)
+        for number, (scale, values) in enumerate(columns):
+            centre, spread = scale.norms(members)
+            scores = np.interp(values, scale.knots, scale.scores)
+            matrix[:, number] = (scores - centre[cells]) / spread[cells]
+        matrix[~reports.present] = np.nan
+        return matrix
+
+    def peer_value(self, feature: str, reports: Reports, score: float = 0.0) -> Floats:
+        """The raw value at which each report would get this score; at 0, its peers' typical one."""
+        scale = self.scales[feature]
+        centre, spread = scale.norms(self.groups.members(reports))
+        return np.asarray(np.interp(centre + score * spread, scale.scores, scale.knots))
+
+    def _cells(self, reports: Reports) -> tuple[Ints, Sequence[Ints]]:
+        """Each report's combination of groups, and the groups of each such combination."""
+        combined = np.ravel_multi_index(self.groups.members(reports), self.groups.counts)
+        occupied, cells = np.unique(combined, return_inverse=True)
+        return cells, np.unravel_index(occupied, self.groups.counts)

@@ -1,0 +1,53 @@
+"""What a user should know before trusting a run."""
+
+import numpy as np
+
+from finanomaly.features.history import feature_name
+from finanomaly.screening.run import Run
+from finanomaly.wording import times
+
+_SAMPLE_ROWS, _FEWEST_FIRMS = 5_000, 30
+# A ratio has drifted when its median has moved this many of the training firms' deviations.
+_DRIFT = 0.5
+_DRIFTED_SHARE, _SIZE_FACTOR = 0.2, 10
+
+
+def cautions(run: Run) -> list[str]:
+    card, notes = run.model.card, list(run.model.detector.summary.limits)
+    if run.panel.simulated or card.simulated:
+        subject = "These statements are" if run.panel.simulated else "The model's training data was"
+        notes.append(f"{subject} simulated. The scores are no evidence of quality.")
+    if card.planted_labels:
+        notes.append("The model learnt from planted misstatements, not from real cases.")
+    if lacking := run.model.lacking_columns(run.panel):
+        notes.append(f"The model also used {', '.join(lacking)}, which these statements lack.")
+    return notes + drift(run)
+
+
+def drift(run: Run) -> list[str]:
+    """How these firms differ from those the model was trained on."""
+    sample, norms, notes = run.reports.sample(_SAMPLE_ROWS, seed=0), run.model.norms, []
+    size, edges = sample.amount("size"), norms.groups.size_edges
+    if len(edges) and np.any(size > 0):
+        factor = float(np.median(size[size > 0]) / np.median(edges))
+        if not 1 / _SIZE_FACTOR < factor < _SIZE_FACTOR:
+            notes.append(
+                f"The typical firm here is {times(max(factor, 1 / factor))} "
+                f"{'larger' if factor > 1 else 'smaller'} than the model's. "
+                "Check the units and the currency."
+            )
+    if len(np.unique(sample.firm_codes)) < _FEWEST_FIRMS:
+        return notes
+    shifts = {
+        feature: abs(np.nanmedian(scores))
+        for feature, scores in zip(norms.features, norms.transform(sample).T, strict=True)
+        if np.count_nonzero(~np.isnan(scores)) >= _FEWEST_FIRMS
+    }
+    drifted = sorted((key for key in shifts if shifts[key] > _DRIFT), key=lambda k: -shifts[k])
+    if len(drifted) > _DRIFTED_SHARE * len(shifts):
+        notes.append(
+            f"These firms differ from those the model was trained on in {len(drifted)} of "
+            f"{len(shifts)} indicators (most: {'; '.join(map(feature_name, drifted[:3]))}). "
+            "Consider training on these statements."
+        )
+    return notes

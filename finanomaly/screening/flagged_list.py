@@ -1,0 +1,86 @@
+"""The list that an auditor works from: one row per flagged firm."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints
+from finanomaly.features.history import raw_features
+from finanomaly.screening.reasons import REASONS
+from finanomaly.screening.run import Run
+from finanomaly.screening.threshold import Flags
+from finanomaly.statements.panel import SOURCE_COLUMNS
+from finanomaly.wording import counted
+
+
+@dataclass(frozen=True)
+class Materiality:
+    """An amount in currency, or a share (0.01 is 1%) of the firm's revenue or assets."""
+
+    value: float
+    of: Literal["amount", "revenue", "total_assets"] = "amount"
+
+    def amounts(self, run: Run, positions: Ints) -> Floats:
+        if self.of == "amount":
+            return np.full(len(positions), self.value)
+        return self.value * run.panel.column(self.of)[positions]
+
+    def filter(self, run: Run, listed: pd.DataFrame) -> pd.DataFrame:
+        """Drops the immaterial rows of a flagged list. An unknown amount is not immaterial."""
+        return listed[~(listed["amount_involved"] < self.amounts(run, listed.index.to_numpy()))]
+
+
+def flagged_list(flags: Flags, most: int | None = None) -> pd.DataFrame:
+    """The flagged firms (or the first `most`), highest index first, indexed by position."""
+    run, places = flags.population.run, np.flatnonzero(flags.flagged)[:most]
+    positions = flags.population.positions[places]
+    listed = describe_scores(run, positions)
+    listed.insert(0, "rank", places + 1)
+    streaks = periods_in_a_row(run, positions, flags.cutoffs[places])
+    listed.insert(listed.columns.get_loc("evidence"), "periods_flagged", streaks)
+    return listed
+
+
+def describe_scores(run: Run, positions: Ints) -> pd.DataFrame:
+    """Any scored rows with their reasons. The amount and the risk are the first reason's."""
+    reasons = run.reasons(positions)
+    ranked = {
+        rank: reasons[reasons["rank"] == rank].set_index("position").reindex(positions)
+        for rank in range(1, REASONS + 1)
+    }
+    first, rows = ranked[1], run.panel.describe(positions, SOURCE_COLUMNS)
+    return rows.drop(columns=SOURCE_COLUMNS, errors="ignore").assign(
+        anomaly_index=run.index(positions),
+        amount_involved=first["amount"].round(2),
+        **{f"reason_{rank}": table["reason"] for rank, table in ranked.items()},
+        account=first["account"],
+        assertion=first["assertion"],
+        procedure=first["procedure"],
+        evidence=evidence(run, positions),
+        **rows.filter(SOURCE_COLUMNS),
+    )
+
+
+def periods_in_a_row(run: Run, positions: Ints, cutoffs: Floats) -> Ints:
+    """This period and the unbroken earlier ones whose index reached the same cut-off."""
+    streaks, going = np.ones(len(positions), dtype=int), np.arange(len(positions))
+    while len(going):
+        positions = run.panel.earlier(positions)
+        going, positions = going[positions >= 0], positions[positions >= 0]
+        reached = run.index(positions) >= cutoffs[going]
+        going, positions = going[reached], positions[reached]
+        streaks[going] += 1
+    return streaks
+
+
+def evidence(run: Run, positions: Ints) -> list[str]:
+    """How much each score rests on."""
+    reports, levels = run.reports.at(positions), run.model.norms.features
+    known = np.count_nonzero(~np.isnan(raw_features(levels, reports)), axis=1)
+    return [
+        f"{count} of {len(levels)} indicators, "
+        + (counted(years, "earlier year") if years else "no history")
+        for count, years in zip(known.tolist(), reports.years_of_history.tolist(), strict=True)
+    ]

@@ -1,0 +1,100 @@
+"""Which reports are screened together, and which firms are listed apart."""
+
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints
+from finanomaly.errors import InputError
+from finanomaly.screening.run import Run
+from finanomaly.statements.eligibility import sizes
+from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
+from finanomaly.statements.periods import period_step
+
+STOPPED_FILING = "Stopped filing"
+_RECENT_PERIODS = {1: 2, 4: 4}
+
+
+@dataclass(frozen=True)
+class Coverage:
+    """What was screened out of what was there. Size is total assets, or failing that revenue."""
+
+    firms: int
+    firms_scored: int
+    size: float
+    size_scored: float
+
+
+@dataclass(frozen=True, eq=False)
+class Population:
+    """One scored report a firm, highest index first. `period` is None for the default list."""
+
+    run: Run
+    period: str | None
+    positions: Ints
+    index: Floats
+    left_out: pd.Series
+
+    def __len__(self) -> int:
+        return len(self.positions)
+
+    @cached_property
+    def sectors(self) -> pd.Series:
+        return self.run.reports.at(self.positions).text("sector")
+
+    @cached_property
+    def apart(self) -> pd.DataFrame:
+        """Firms that stopped filing or can't be scored, largest first, with the `cause`."""
+        panel, positions = self.run.panel, self.left_out.index.to_numpy()
+        known = panel.describe(positions, SOURCE_COLUMNS)
+        known = known.assign(cause=self.left_out, size=sizes(panel)[positions])
+        aside = panel.set_aside.dropna(subset="firm")
+        if self.period is not None:
+            aside = aside[aside["period"] == self.period]
+        listed = panel.rows["firm"].iloc[np.concat([positions, self.positions])]
+        unseen = aside[~aside["firm"].isin(listed)].drop_duplicates("firm", keep="last")
+        table = pd.concat([known, unseen.reindex(columns=known.columns)]) if len(unseen) else known
+        return table.sort_values("size", ascending=False, kind="stable", ignore_index=True)
+
+    @cached_property
+    def coverage(self) -> Coverage:
+        scored = float(np.nansum(sizes(self.run.panel)[self.positions].clip(min=0)))
+        total = scored + float(self.apart["size"].clip(lower=0).sum())
+        return Coverage(len(self) + len(self.apart), len(self), total, scored)
+
+
+def population(run: Run, period: str | None = None) -> Population:
+    """One period's reports; by default each firm's latest, if that is recent."""
+    panel = run.panel
+    if period is None:
+        candidates = panel.latest_positions()
+        passed_over = _not_current(panel, candidates)
+    elif period in panel.periods:
+        candidates = np.flatnonzero(panel.steps == period_step(period))
+        passed_over = pd.Series(index=candidates[:0], dtype="str")
+    else:
+        raise InputError(f"There is no period '{period}'. Choose from: {', '.join(panel.periods)}.")
+    candidates = candidates[~np.isin(candidates, passed_over.index)]
+    index = run.index(candidates)
+    unscored = np.isnan(index)
+    left_out = pd.concat([passed_over, run.status(candidates[unscored])])
+    order = np.argsort(-index, kind="stable")[: np.count_nonzero(~unscored)]
+    return Population(run, period, candidates[order], index[order], left_out)
+
+
+def _not_current(panel: Panel, latest: Ints) -> pd.Series:
+    """Why a firm's last row in the panel is not its current report, indexed by position."""
+    oldest_recent = panel.steps.max() - _RECENT_PERIODS[panel.periods_per_year] + 1
+    stopped = pd.Series(STOPPED_FILING, latest[panel.steps[latest] < oldest_recent], dtype="str")
+    aside = panel.set_aside[panel.set_aside["period"].isin(panel.periods)]
+    if aside.empty:
+        return stopped
+    last_kept = panel.describe(latest)[["firm", "period"]].reset_index(names="position")
+    pairs = aside.merge(last_kept, on="firm", suffixes=("", "_kept")).sort_values("period")
+    later = pairs[pairs["period"] > pairs["period_kept"]].drop_duplicates("position", keep="last")
+    causes = ("Latest report set aside: " + later["cause"].astype("str")).set_axis(
+        later["position"]
+    )
+    return pd.concat([stopped.drop(causes.index, errors="ignore"), causes])

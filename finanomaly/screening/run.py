@@ -1,0 +1,77 @@
+"""A run: one model applied to one panel."""
+
+import threading
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints
+from finanomaly.detectors.model import Model
+from finanomaly.features.peer_figures import PeerFigures
+from finanomaly.screening.reasons import explain
+from finanomaly.statements.eligibility import NO_USABLE_SIZE
+from finanomaly.statements.panel import SET_ASIDE_COLUMNS, SOURCE_COLUMNS, Panel
+
+SCORED = "scored"
+
+
+class Run:
+    """Scores and reasons are worked out when first asked for, and kept. Safe to share."""
+
+    def __init__(self, model: Model, panel: Panel, index: Floats | None = None) -> None:
+        """Pass the `index` of every row to reopen a stored run."""
+        self.model, self.panel = model, panel
+        self.reports = model.reports(panel)
+        self.peers = PeerFigures(self.reports, model.norms)
+        self._index = np.full(len(panel), np.nan) if index is None else index
+        self._unscored = self.reports.usable & (index is None)
+        self._reasons: pd.DataFrame | None = None
+        self._explained = np.zeros(len(panel), dtype=bool)
+        self._lock = threading.RLock()
+
+    def index(self, positions: Ints | None = None) -> Floats:
+        """The anomaly index of these rows (by default all), NaN where not scored."""
+        if positions is None:
+            positions = np.arange(len(self.panel))
+        with self._lock:
+            if len(new := positions[self._unscored[positions]]):
+                self._index[new] = self.model.score(self.reports.at(new))
+                self._unscored[new] = False
+        return self._index[positions]
+
+    def status(self, positions: Ints) -> pd.Series:
+        """`SCORED`, or why not, indexed by position."""
+        names = pd.array([SCORED, self.model.detector.not_scored_because, NO_USABLE_SIZE], "str")
+        codes = np.where(self.reports.usable[positions], np.isnan(self.index(positions)), 2)
+        return pd.Series(names.take(codes), positions)
+
+    def reasons(self, positions: Ints) -> pd.DataFrame:
+        """Up to three reasons for each of these scored rows; see `reasons.explain`."""
+        with self._lock:
+            new = positions[~self._explained[positions]]
+            if len(new) or self._reasons is None:
+                fresh = explain(self.model.detector, self.reports.at(new), self.peers)
+                self._reasons = pd.concat([self._reasons, fresh], ignore_index=True)
+                self._explained[new] = True
+            return self._reasons[self._reasons["position"].isin(positions)]
+
+    def scores(self) -> pd.DataFrame:
+        """Every row of the panel with its index and status."""
+        status = self.status(np.arange(len(self.panel)))
+        return self.panel.rows[["firm", "period"]].assign(anomaly_index=self.index(), status=status)
+
+    @cached_property
+    def set_aside(self) -> pd.DataFrame:
+        """Every report that was read and not scored, with its cause."""
+        unscored = np.flatnonzero(np.isnan(self.index()))
+        rows = self.panel.describe(unscored, SOURCE_COLUMNS).assign(cause=self.status(unscored))
+        parts = [part for part in (self.panel.set_aside, rows) if len(part)] or [rows]
+        return pd.concat(parts, ignore_index=True).reindex(columns=SET_ASIDE_COLUMNS)
+
+    @cached_property
+    def reconciliation(self) -> pd.Series:
+        """Reports read, then scored, then set aside by cause. The rest add up to the first."""
+        read = len(self.panel) + len(self.panel.set_aside)
+        totals = pd.Series({"Read": read, "Scored": read - len(self.set_aside)})
+        return pd.concat([totals, self.set_aside["cause"].value_counts()])

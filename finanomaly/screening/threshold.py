@@ -1,0 +1,102 @@
+"""Where to cut the ranked list."""
+
+import math
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.errors import InputError
+from finanomaly.screening.population import Population
+
+Rule = Literal["top", "count", "min_index", "sector_quantile", "sector_z", "sector_iqr"]
+RULES: dict[Rule, str] = {
+    "top": "The top {share} of firms",
+    "count": "The top {value:,.0f} firms",
+    "min_index": "An anomaly index of {value:.4g} or more",
+    "sector_quantile": "The top {share} of each sector",
+    "sector_z": "A log index {value:g} standard deviations above its sector's mean",
+    "sector_iqr": "A log index {value:g} interquartile ranges above its sector's upper quartile",
+}
+# A smaller sector takes the cut-off of all firms together.
+MIN_SECTOR_FIRMS = 20
+
+
+@dataclass(frozen=True)
+class Threshold:
+    """`value` is a share (0.01 is 1%), a count, an index or a number of spreads, by `rule`."""
+
+    rule: Rule = "top"
+    value: float = 0.01
+
+    def __post_init__(self) -> None:
+        if not 0 <= self.value < math.inf:
+            raise InputError("A threshold must be a number, zero or more.")
+        if self.rule in ("top", "sector_quantile") and self.value > 1:
+            raise InputError("The top share must be between 0% and 100%.")
+
+    def __str__(self) -> str:
+        return RULES[self.rule].format(value=self.value, share=f"{100 * self.value:.4g}%")
+
+    @property
+    def by_sector(self) -> bool:
+        return self.rule.startswith("sector")
+
+    def cut(self, ranked: Floats) -> tuple[int, float]:
+        """For any index in falling order: how many are flagged, and the lowest index that is."""
+        if self.rule == "min_index" or not len(ranked):
+            return int(np.count_nonzero(ranked >= self.value)), self.value
+        if self.rule in ("sector_z", "sector_iqr"):
+            cutoff = float(np.exp(self._fence(np.log(ranked))))
+            return int(np.count_nonzero(ranked > cutoff)), cutoff
+        wanted = self.value if self.rule == "count" else self.value * len(ranked)
+        count = min(len(ranked), max(round(wanted), int(wanted > 0)))
+        return count, float(ranked[count - 1] if count else np.nextafter(ranked[0], np.inf))
+
+    def _fence(self, logs: Floats) -> float:
+        if self.rule == "sector_z":
+            return float(logs.mean() + self.value * logs.std())
+        low, high = np.quantile(logs, [0.25, 0.75])
+        return float(high + self.value * (high - low))
+
+
+@dataclass(frozen=True, eq=False)
+class Flags:
+    """A threshold applied. `flagged` and `cutoffs` line up with the population.
+
+    `min_index`, `share` and `count` are three views of the one cut.
+    """
+
+    population: Population
+    threshold: Threshold
+    flagged: Mask
+    cutoffs: Floats
+    min_index: float
+
+    @property
+    def positions(self) -> Ints:
+        return self.population.positions[self.flagged]
+
+    @property
+    def count(self) -> int:
+        return int(np.count_nonzero(self.flagged))
+
+    @property
+    def share(self) -> float:
+        return self.count / max(1, len(self.population))
+
+
+def flag(population: Population, threshold: Threshold | None = None) -> Flags:
+    """By default, the share that the detector's method flags: the top 1%."""
+    threshold = threshold or Threshold("top", population.run.model.detector.summary.top_share)
+    count, cutoff = threshold.cut(population.index)
+    flagged, cutoffs = np.arange(len(population)) < count, np.full(len(population), cutoff)
+    if threshold.by_sector:
+        sectors = pd.Series(population.index).groupby(population.sectors)
+        for rows in sectors.indices.values():
+            if len(rows) >= MIN_SECTOR_FIRMS:
+                count, cutoffs[rows] = threshold.cut(population.index[rows])
+                flagged[rows] = np.arange(len(rows)) < count
+    return Flags(population, threshold, flagged, cutoffs, cutoff)

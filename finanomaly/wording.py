@@ -1,0 +1,42 @@
+"""Numbers as they are written in sentences, on pages and in the workpaper."""
+
+import math
+
+_MAGNITUDES = ((1e12, "tn"), (1e9, "bn"), (1e6, "m"), (1e3, "k"))
+
+
+def _signed(text: str) -> str:
+    return text.replace("-", "−") if text.strip("-0.%×") else text.lstrip("-")
+
+
+def money(amount: float) -> str:
+    """Three significant figures: 41.2m."""
+    rounded = float(f"{amount:.3g}")
+    for unit, suffix in _MAGNITUDES:
+        if abs(rounded) >= unit:
+            return _signed(f"{rounded / unit:,g}{suffix}")
+    return _signed(f"{rounded:g}")
+
+
+def number(value: float) -> str:
+    if abs(value) >= 1e9:
+        return _signed(f"{value:.2g}")
+    return _signed(f"{value:,.{0 if abs(value) >= 100 else 1 if abs(value) >= 10 else 2}f}")
+
+
+def percent(share: float) -> str:
+    return _signed(f"{share:,.{0 if abs(share) >= 0.0995 else 1}%}")
+
+
+def times(value: float) -> str:
+    return f"{number(value)}×"
+
+
+def in_unit(value: float, unit: str) -> str:
+    """An indicator's value; a dash where it is missing."""
+    writers = {"percent": percent, "times": times, "number": number, "currency": money}
+    return "–" if math.isnan(value) else writers[unit](value)
+
+
+def counted(count: int, noun: str) -> str:
+    return f"{count:,} {noun}{'' if count == 1 else 's'}"
