@@ -131,6 +131,8 @@ AUTOENCODER_PAPER_RATIOS = (
 )
 # fmt: on
 
+# A year's movement in an item is measured against one of these.
+MOVE_BASES = {"move": ("revenue", "revenue"), "shift": ("total_assets", "assets")}
 _DECLARED: dict[str, Indicator] = {
     ratio.key: ratio for ratio in (*RATIOS.values(), *_AUTOENCODER_PAPER_ONLY)
 }
@@ -138,7 +140,7 @@ _DECLARED: dict[str, Indicator] = {
 
 @cache
 def indicator(key: str) -> Indicator:
-    """A declared ratio, `file:COLUMN`, or `amount:ITEM`, `share:ITEM` or `move:ITEM`."""
+    """A declared ratio, `file:COLUMN`, or an item's `amount:`, `share:`, `move:` or `shift:`."""
     kind, _, subject = key.partition(":")
     if not subject:
         return _DECLARED[key]
@@ -151,7 +153,9 @@ def indicator(key: str) -> Indicator:
     if kind == "share":
         phrase = f"{name} {verb} {{}} of assets"
         return _ratio(key, f"{name} to assets", f"{subject} / total_assets", subject, phrase)
-    formula, phrase = f"({subject} - {subject}') / size'", f"{name} moved by {{}} of opening size"
+    base, in_words = MOVE_BASES[kind]
+    formula = f"({subject} - {subject}') / {base}'"
+    phrase = f"{name} moved by {{}} of prior-year {in_words}"
     return _ratio(key, f"Movement in {name.lower()}", formula, subject, phrase)
 
 
