@@ -1,0 +1,1 @@
+"""A bottleneck network: what it rebuilds badly is an unusual combination."""

@@ -1,0 +1,1 @@
+"""What the neural detectors share. Only `backend`, `network` and `loop` load TensorFlow."""
