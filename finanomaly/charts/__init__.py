@@ -1,0 +1,1 @@
+"""Tables to figures, shared by the pages and the workpaper."""

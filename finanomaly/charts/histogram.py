@@ -1,0 +1,86 @@
+"""The spread of the anomaly index, binned here so that the browser gets a few kilobytes."""
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from finanomaly.arrays import Floats, Mask
+from finanomaly.charts import theme
+from finanomaly.wording import number
+
+_BINS, _MOST_TICKS = 60, 9
+# A few firms far below typical would otherwise squeeze the end that matters.
+_LOWEST_SHARE = 0.002
+
+
+def index_bins(ranked: Floats, flagged: Mask, *, log: bool = True) -> pd.DataFrame:
+    """For an index in falling order: each bin's `low`, `high`, `count` and `flagged`."""
+    top, bottom = ranked[0] * 1.001, ranked[int((len(ranked) - 1) * (1 - _LOWEST_SHARE))] * 0.999
+    edges = np.geomspace(bottom, top, _BINS + 1) if log else np.linspace(0, top, _BINS + 1)
+
+    def counts(falling: Floats) -> Floats:
+        below = np.searchsorted(falling[::-1], edges[1:-1])
+        return np.diff(below, prepend=0, append=len(falling))
+
+    columns = {"count": counts(ranked), "flagged": counts(ranked[flagged])}
+    return pd.DataFrame({"low": edges[:-1], "high": edges[1:], **columns})
+
+
+def round_ticks(low: float, high: float) -> list[float]:
+    """Round values for a log axis from `low` to `high`."""
+    decades = 10.0 ** np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1)
+    for steps in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
+        ticks = [float(f"{tick:.2g}") for tick in np.outer(decades, steps).flat]
+        ticks = [tick for tick in ticks if low <= tick <= high]
+        if len(ticks) <= _MOST_TICKS:
+            break
+    return ticks
+
+
+def index_histogram(
+    bins: pd.DataFrame, cutoff: float | None, *, log: bool = True, plural: str = "firms"
+) -> go.Figure:
+    """Counts are on a log scale, or the few that are flagged could not be seen."""
+    place = np.log10 if log else np.asarray
+    low, high = place(bins["low"].to_numpy()), place(bins["high"].to_numpy())
+    shape = {
+        "x": (low + high) / 2,
+        "width": 0.88 * (high - low),
+        "customdata": bins[["low", "high"]].to_numpy(),
+        "hovertemplate": "%{y:,} from %{customdata[0]:.3~r} to %{customdata[1]:.3~r}",
+    }
+    ticks = round_ticks(bins["low"].iloc[0], bins["high"].iloc[-1]) if log else []
+    most = 1.6 * bins["count"].max()
+    drawn = theme.figure(
+        go.Bar(y=bins["count"], name="All", marker_color=theme.faded(theme.FIRM, 0.55), **shape),
+        go.Bar(y=bins["flagged"], name="Flagged", marker_color=theme.FLAGGED, **shape),
+        height=200,
+        barmode="overlay",
+        showlegend=False,
+        dragmode=False,
+        xaxis={"title": {"text": "Anomaly index (typical is about 1)", "standoff": 6}},
+        yaxis={
+            "title": {"text": plural.capitalize(), "standoff": 6},
+            "type": "log",
+            "range": np.log10([0.6, most]),
+            "tickvals": 10 ** np.arange(np.log10(most)),
+            "tickformat": ",",
+        },
+    )
+    if log:
+        drawn.update_xaxes(tickvals=np.log10(ticks), ticktext=[f"{tick:,g}" for tick in ticks])
+    if cutoff is not None:
+        shown = np.clip(cutoff, bins["low"].iloc[0], bins["high"].iloc[-1])
+        _mark_cutoff(drawn, float(place(shown)), cutoff, (low[0] + high[-1]) / 2)
+    return drawn
+
+
+def _mark_cutoff(drawn: go.Figure, x: float, cutoff: float, middle: float) -> None:
+    line = {"color": theme.FLAGGED, "width": 2, "dash": "dot"}
+    label = {"text": f" Cut-off {number(cutoff)} ", "xanchor": "right" if x > middle else "left"}
+    drawn.update_layout(
+        shapes=[
+            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
+        ],
+        annotations=[{"x": x, "yref": "paper", "y": 1, "showarrow": False, **label}],
+    )

@@ -1,0 +1,105 @@
+"""The threshold control, over any index in falling order."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+import streamlit as st
+
+from finanomaly.arrays import Floats, Mask
+from finanomaly.charts.histogram import index_bins, index_histogram
+from finanomaly.screening.threshold import Rule, Threshold
+
+Keep = Callable[[Threshold], None]
+_SLIDER_STOPS = 160
+
+
+def threshold_control(
+    ranked: Floats, *, key: str, plural: str = "firms", default: Threshold | None = None
+) -> Threshold:
+    """Histogram, slider and inputs together. The choice lasts for the session."""
+    threshold: Threshold = st.session_state.setdefault(key, default or Threshold())
+
+    def keep(chosen: Threshold) -> None:
+        st.session_state[key] = chosen
+
+    count, cutoff = threshold.cut(ranked)
+    chart, inputs = st.columns([3, 1], gap="medium")
+    with chart:
+        histogram(ranked, np.arange(len(ranked)) < count, cutoff, key=key, plural=plural)
+        threshold_slider(ranked, threshold, keep, key=key)
+    with inputs:
+        threshold_inputs(ranked, threshold, keep, key=key, plural=plural)
+        scale_switch(key)
+    return threshold
+
+
+def scale_switch(key: str) -> None:
+    st.segmented_control(
+        "Histogram scale",
+        ["Log", "Linear"],
+        default="Log",
+        required=True,
+        key=f"{key}_scale",
+        label_visibility="collapsed",
+        persist_state="session",
+    )
+
+
+def histogram(
+    ranked: Floats, flagged: Mask, cutoff: float | None, *, key: str, plural: str = "firms"
+) -> None:
+    log = st.session_state.get(f"{key}_scale", "Log") == "Log"
+    st.plotly_chart(
+        index_histogram(index_bins(ranked, flagged, log=log), cutoff, log=log, plural=plural),
+        key=f"{key}_histogram",
+        config={"displayModeBar": False},
+        alt=f"The anomaly index of {len(ranked):,} {plural}, with {flagged.sum():,} flagged",
+    )
+
+
+def threshold_slider(ranked: Floats, threshold: Threshold, keep: Keep, *, key: str) -> None:
+    """Equal steps multiply the index by equal factors."""
+    lowest = ranked[int((len(ranked) - 1) * 0.998)]
+    stops = np.geomspace(lowest * 0.99, ranked[0] * 1.01, _SLIDER_STOPS)
+    stops = np.unique([float(f"{stop:.3g}") for stop in stops])
+    nearest = stops[np.abs(stops - threshold.cut(ranked)[1]).argmin()]
+    st.select_slider(
+        "Threshold, on a log scale",
+        stops.tolist(),
+        format_func=lambda stop: f"{stop:,g}",
+        label_visibility="collapsed",
+        **_showing(float(nearest), "min_index", keep, f"{key}_slider"),
+    )
+
+
+def threshold_inputs(
+    ranked: Floats, threshold: Threshold, keep: Keep, *, key: str, plural: str = "firms"
+) -> None:
+    """Three views of one threshold. Typing in one moves the others."""
+    count, cutoff = threshold.cut(ranked)
+    share = threshold.value if threshold.rule == "top" else count / len(ranked)
+    st.number_input(
+        "Top share, %",
+        min_value=0.0,
+        max_value=100.0,
+        step=0.5,
+        format="%.2f",
+        **_showing(100 * share, "top", keep, f"{key}_share", unit=0.01),
+    )
+    st.number_input(
+        f"Number of {plural}", min_value=0, step=5, **_showing(count, "count", keep, f"{key}_count")
+    )
+    st.number_input(
+        "Minimum index",
+        min_value=0.0,
+        step=0.5,
+        format="%.2f",
+        **_showing(cutoff, "min_index", keep, f"{key}_index"),
+    )
+
+
+def _showing(value: float, rule: Rule, keep: Keep, key: str, unit: float = 1) -> dict[str, Any]:
+    """Widget arguments that show `value`, and turn a change into a threshold by `rule`."""
+    st.session_state[key] = value
+    return {"key": key, "on_change": lambda: keep(Threshold(rule, unit * st.session_state[key]))}
