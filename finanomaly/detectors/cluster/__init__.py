@@ -1,0 +1,1 @@
+"""The `cluster` detector: TwoStep picks the clusters, K-means refines them."""
