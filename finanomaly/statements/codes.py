@@ -131,7 +131,8 @@ def is_financial(sectors: pd.Series) -> Mask:
     positions, distinct = sectors.factorize()
     verdicts = [_names_finance(_tidy(sector)) for sector in distinct]
     # A missing sector has position -1, which picks the last verdict.
-    return np.take(np.array([*verdicts, False]), positions)
+    financial: Mask = np.array([*verdicts, False])[positions]
+    return financial
 
 
 def _names_finance(sector: str) -> bool:

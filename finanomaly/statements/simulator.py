@@ -154,12 +154,13 @@ def _built_up(
 
 def _market_value(accounts: Accounts, economy: Economy) -> Floats:
     book_value = np.maximum(accounts["equity"], 0.05 * accounts["total_assets"])
-    return np.round(book_value * economy.share(1.5, 0.4, 0.2))
+    value: Floats = np.round(book_value * economy.share(1.5, 0.4, 0.2))
+    return value
 
 
-def _discovery_dates(is_misstated: Mask, economy: Economy) -> np.ndarray:
+def _discovery_dates(is_misstated: Mask, economy: Economy) -> pd.DatetimeIndex:
     """A spell comes to light some months after its last period."""
     periods_after = is_misstated[::-1].argmax(axis=0)
     delay = economy.random.integers(120, 330, len(periods_after))
     days = delay - periods_after * 365 // economy.per_year
-    return np.datetime64(f"{LAST_YEAR}-12-31", "us") + days.astype("timedelta64[D]")
+    return pd.Timestamp(LAST_YEAR, 12, 31) + pd.to_timedelta(days, unit="D")

@@ -1,0 +1,1 @@
+"""SEC filings in XBRL, as first filed, to a Panel."""

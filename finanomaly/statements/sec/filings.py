@@ -1,0 +1,139 @@
+"""Any number of SEC files to one Panel."""
+
+from collections.abc import Iterable
+
+import pandas as pd
+
+from finanomaly.errors import InputError
+from finanomaly.statements.panel import SET_ASIDE_COLUMNS, SOURCE_COLUMNS, Panel
+from finanomaly.statements.sec.fiscal import QUARTERLY_FORMS, place_in_years, year_ends
+from finanomaly.statements.sec.items import to_items
+from finanomaly.statements.sec.periods import annual_figures, quarterly_figures
+from finanomaly.statements.sec.sources import Source, read_source
+from finanomaly.statements.vocabulary import ITEMS
+from finanomaly.wording import counted
+
+NO_STATEMENTS = "No consolidated statements"
+OPENING_BALANCE = "Opening balance only"
+OTHER_CURRENCY = "Another currency"
+# Cash and equity are also given for the day before the earliest year shown.
+TELLING_ITEMS = ["total_assets", "revenue", "net_income", "operating_cash_flow"]
+REPORT = ["firm", "period"]
+
+
+def read_filings(files: Iterable[tuple[str, bytes]], *, quarterly: bool = False) -> Panel:
+    """Read named files together, so that each figure is the one filed first in any of them."""
+    sources = [read_source(name, content) for name, content in files]
+    if all(source.facts.empty for source in sources):
+        raise InputError(
+            "These SEC files hold no US GAAP or IFRS figures. A submissions file gives only a "
+            "firm's sector and state: add its companyfacts file."
+        )
+    filings = _filings_in_order(sources)
+    figures = _figures(sources, filings)
+    dates = place_in_years(figures[["firm", "end"]].drop_duplicates(), year_ends(figures))
+    figures = figures.merge(dates, on=["firm", "end"]).assign(cause="", is_annualised=False)
+    currency = _main_currency(figures)
+    to_periods = quarterly_figures if quarterly else annual_figures
+    by_currency = [to_periods(part) for _, part in figures.groupby("currency")]
+    figures = pd.concat(by_currency or [to_periods(figures)], ignore_index=True)
+
+    reports = _reports(figures, currency).join(filings.set_index("order")[SOURCE_COLUMNS], "order")
+    unread = filings[~filings["firm"].isin(reports["firm"])].drop_duplicates("firm")
+    unread = unread[["firm", *SOURCE_COLUMNS]].assign(cause=NO_STATEMENTS)
+    reports = pd.concat([reports, unread], ignore_index=True)
+    reports = reports.join(_filers(sources), on="firm").astype({"source_row": "Int64"})
+    is_kept = reports["cause"] == ""
+    if not is_kept.any():
+        kind = "quarter" if quarterly else "fiscal year"
+        raise InputError(f"These SEC files hold no statements for a whole {kind}.")
+    columns = [*REPORT, "name", "sector", "region", *ITEMS]
+    rows = reports[is_kept].filter(columns).dropna(axis=1, how="all")
+    return Panel.from_frame(
+        pd.concat([rows, reports[is_kept][SOURCE_COLUMNS]], axis=1),
+        set_aside=reports[~is_kept].reindex(columns=SET_ASIDE_COLUMNS).reset_index(drop=True),
+        notes=_notes(sources, filings, reports[is_kept], quarterly),
+        currency=currency,
+    )
+
+
+def _filings_in_order(sources: list[Source]) -> pd.DataFrame:
+    """Each filing once, numbered by its `order` in time."""
+    filings = pd.concat([source.filings for source in sources if len(source.filings)])
+    filings = filings.sort_values(["filed", "filing", "source_row", "source_file"])
+    # Co-registrants share an accession number, each with figures of its own.
+    filings = filings.drop_duplicates(["filing", "firm"])
+    return filings.assign(order=range(len(filings)))
+
+
+def _figures(sources: list[Source], filings: pd.DataFrame) -> pd.DataFrame:
+    """Every filing's items, in the currency that it mostly uses."""
+    facts = pd.concat(
+        source.facts.merge(source.filings[["filing", "firm"]], on="filing")
+        for source in sources
+        if len(source.facts)
+    )
+    facts = facts.merge(filings[["filing", "firm", "order"]], on=["filing", "firm"])
+    facts["filing"] = facts["order"]
+    # The others are translations of a few figures, for the reader's convenience.
+    use = facts.value_counts(["filing", "currency"]).reset_index().drop_duplicates("filing")
+    currencies = use[["filing", "currency"]]
+    figures = to_items(facts.merge(currencies)).merge(currencies, on="filing")
+    figures["order"] = figures["filing"]
+    return figures.merge(filings[["order", "firm", "form"]], on="order")
+
+
+def _main_currency(figures: pd.DataFrame) -> str:
+    """The one that most firms now report in, and US dollars in a tie."""
+    firms = figures.sort_values("order").groupby("firm")["currency"].last().value_counts()
+    return str(max(firms.index, key=lambda code: (firms[code], code == "USD", code), default=""))
+
+
+def _reports(figures: pd.DataFrame, currency: str) -> pd.DataFrame:
+    """One row per firm and period, with the `cause` of any that can't be used."""
+    key = [*REPORT, "currency", "cause"]
+    figures = figures.sort_values("order").drop_duplicates([*key, "item"])
+    reports = figures.pivot(index=key, columns="item", values="value").rename_axis(columns=None)
+    telling = figures[figures["item"].isin(TELLING_ITEMS)].groupby(key)["order"].min()
+    reports["order"] = telling.reindex(reports.index).fillna(figures.groupby(key)["order"].min())
+    reports["is_annualised"] = figures.groupby(key)["is_annualised"].any()
+    is_opening = ~reports.index.isin(telling.index)
+    reports = reports.reset_index().astype({"order": int})
+
+    is_other = reports["currency"] != currency
+    reports["detail"] = ("In " + reports["currency"] + f", not {currency}").where(is_other)
+    reports.loc[is_opening, "cause"] = OPENING_BALANCE
+    reports.loc[is_other, "cause"] = OTHER_CURRENCY
+    return reports
+
+
+def _filers(sources: list[Source]) -> pd.DataFrame:
+    """Each firm's latest name, sector and region. An undated source only fills gaps."""
+    filers = pd.concat(source.filers for source in sources)
+    filers = filers.sort_values(["filed", "name"], na_position="first").drop(columns="filed")
+    return filers.groupby("firm").last()
+
+
+def _notes(
+    sources: list[Source], filings: pd.DataFrame, kept: pd.DataFrame, quarterly: bool
+) -> tuple[str, ...]:
+    notes = [
+        f"Read {counted(len(filings), 'SEC filing')}. Each figure is the first one filed among "
+        "them; segments and co-registrants are left out.",
+        *(note for source in sources for note in source.notes),
+    ]
+    if quarterly:
+        notes.append(
+            "A quarter that was not reported alone, such as the fourth, is its year to date less "
+            "the one before. It is empty where these files lack either."
+        )
+    elif interim := filings["form"].str.match(QUARTERLY_FORMS).sum():
+        notes.append(
+            f"Only year-end figures were taken from {counted(interim, 'quarterly report')}. "
+            "Choose the quarterly frequency to read the quarters."
+        )
+    if annualised := kept["is_annualised"].sum():
+        notes.append(f"Annualised the flows of {counted(annualised, 'short or long year')}.")
+    if "sector" not in kept:
+        notes.append("For sector and region, add each firm's submissions file.")
+    return tuple(notes)
