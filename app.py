@@ -1,0 +1,39 @@
+"""The dashboard. Start it with `finanomaly`, or with `streamlit run app.py` in a checkout."""
+
+from pathlib import Path
+
+import streamlit as st
+
+from finanomaly.ui import frame
+from finanomaly.ui.text import show_problem
+
+HERE = Path(__file__).parent
+# Each page is pages/<name>.py, listed with its icon.
+PAGES = {
+    "Prepare": {"statements": "table_view", "detector": "tune"},
+    "Screen": {"screening": "flag", "firm": "apartment", "breakdown": "bar_chart"},
+    "Support": {"evaluation": "fact_check", "ledger": "receipt_long"},
+    "File": {"workpaper": "description", "engagements": "folder_open"},
+}
+
+
+def main() -> None:
+    st.set_page_config("finanomaly", HERE / "assets/icon.svg", layout="wide")
+    st.logo(HERE / "assets/logo.svg", size="large", icon_image=HERE / "assets/icon.svg")
+    page = st.navigation(
+        {
+            section: [
+                st.Page(f"pages/{name}.py", title=name.capitalize(), icon=f":material/{icon}:")
+                for name, icon in pages.items()
+            ]
+            for section, pages in PAGES.items()
+        },
+        expanded=True,
+    )
+    frame.choose_engagement()
+    frame.sidebar()
+    frame.simulated_banner()
+    page.run()
+
+
+app = st.App(main, on_script_error=show_problem)

@@ -1,0 +1,1 @@
+"""What is kept: the store, background jobs, review, exports and the workpaper."""

@@ -1,0 +1,41 @@
+"""The name under which a file is kept in an engagement."""
+
+import hashlib
+import re
+from typing import Self
+
+from finanomaly.errors import InputError
+
+_UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_MOST_NAME_BYTES = 200
+
+
+class StoredFile(str):
+    """`sha256/name`. The content decides the place, so a stored file is never overwritten.
+
+    It is text, to go straight into JSON and SQL, and it can't point outside its folder.
+    """
+
+    def __new__(cls, text: str) -> Self:
+        digest, _, name = text.partition("/")
+        if not re.fullmatch("[0-9a-f]{64}", digest) or name != safe_name(name):
+            raise InputError(f"'{text}' is not the name of a stored file.")
+        return super().__new__(cls, text)
+
+    @classmethod
+    def of(cls, name: str, content: bytes) -> Self:
+        return cls(f"{hashlib.sha256(content).hexdigest()}/{safe_name(name)}")
+
+    @property
+    def sha256(self) -> str:
+        return self.partition("/")[0]
+
+    @property
+    def name(self) -> str:
+        return self.partition("/")[2]
+
+
+def safe_name(name: str) -> str:
+    """A file name that every system accepts. A long one keeps its end, which has the type."""
+    short = name.encode(errors="replace")[-_MOST_NAME_BYTES:].decode(errors="ignore")
+    return _UNSAFE.sub("_", short).strip(". ") or "file"

@@ -1,0 +1,50 @@
+"""Training a model on an engagement's statements, and putting it to use."""
+
+from typing import Any
+
+from finanomaly.detectors.contract import OnProgress, Progress
+from finanomaly.detectors.model import train
+from finanomaly.engagement.models import save_model, stored_models
+from finanomaly.engagement.runs import StoredRun, apply_model, use_run
+from finanomaly.engagement.statements import CURRENT_STATEMENTS, load_panel
+from finanomaly.engagement.store import Engagement
+from finanomaly.errors import InputError
+from finanomaly.statements.panel import Panel
+
+_TRAINED = "Trained here"
+
+
+def training_job(
+    engagement: Engagement, arguments: dict[str, Any], on_progress: OnProgress
+) -> None:
+    """`arguments` holds `statements_id`, and `options`, which are the keywords of `train`."""
+    statements_id = arguments["statements_id"]
+    panel = load_panel(engagement, statements_id)
+    model = train(panel, **arguments["options"], on_progress=on_progress)
+    stored = save_model(engagement, model, _TRAINED)
+    on_progress(Progress("Scoring every report", 1.0))
+    _use_if_current(engagement, apply_model(engagement, stored.id, statements_id, panel))
+
+
+def first_run(engagement: Engagement, statements_id: int, panel: Panel) -> StoredRun:
+    """Screen new statements with the default detector.
+
+    Statements that can't train it, such as one client's, are scored by the newest model there is.
+    """
+    try:
+        model = train(panel)
+    except InputError:
+        if not (models := stored_models(engagement)):
+            raise
+        stored = models[0]
+    else:
+        stored = save_model(engagement, model, _TRAINED)
+    run = apply_model(engagement, stored.id, statements_id, panel)
+    _use_if_current(engagement, run)
+    return run
+
+
+def _use_if_current(engagement: Engagement, run: StoredRun) -> None:
+    """Statements confirmed while the model was training are not displaced."""
+    if engagement.preference(CURRENT_STATEMENTS) == run.statements_id:
+        use_run(engagement, run)

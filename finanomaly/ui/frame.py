@@ -1,0 +1,59 @@
+"""What surrounds every page: the open engagement, the sidebar and the simulated-data banner."""
+
+import streamlit as st
+
+from finanomaly.engagement.catalogue import create_engagement, list_engagements, open_engagement
+from finanomaly.engagement.runs import current_run
+from finanomaly.errors import InputError
+from finanomaly.ui import session
+from finanomaly.ui.jobs import job_summary
+from finanomaly.ui.text import plain
+
+_FIRST_NAME = "Untitled engagement"
+
+
+def choose_engagement() -> None:
+    """Open the one named in the link, or stay in this tab's, or take the one last opened."""
+    if linked := st.query_params.get("engagement"):
+        del st.query_params["engagement"]
+        session.switch_to(open_engagement(linked, session.user()))
+    if _still_open():
+        return
+    lost = session.OPEN_ENGAGEMENT in st.session_state
+    user = session.user()
+    latest = next((entry for entry in list_engagements(user) if not entry.archived), None)
+    session.switch_to(
+        open_engagement(latest.id, user) if latest else create_engagement(_FIRST_NAME, user)
+    )
+    if lost:
+        # A click meant for the old engagement must not land in this one.
+        st.rerun()
+
+
+def _still_open() -> bool:
+    try:
+        return not session.engagement().archived
+    except InputError:
+        return False
+
+
+def sidebar() -> None:
+    engagement = session.engagement()
+    run = current_run(engagement)
+    with st.sidebar:
+        with st.container(gap=None):
+            st.markdown(f"**{plain(engagement.name)}**")
+            st.caption(plain(run.title) if run else "Nothing screened yet")
+        job_summary()
+
+
+def simulated_banner() -> None:
+    statements = session.statements()
+    # The container is always there, so that the page below keeps its place and its state.
+    with st.container():
+        if statements and statements.simulated:
+            st.warning(
+                "**Simulated data.** These firms don't exist, and their scores are no evidence "
+                "of quality.",
+                icon=":material/science:",
+            )

@@ -1,0 +1,66 @@
+"""Background work as the user sees it: progress, time left, loss curves and cancel."""
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.engagement.jobs import Job, cancel_job, jobs
+from finanomaly.ui import session
+from finanomaly.ui.text import plain
+
+_POLL_SECONDS = 1
+
+
+def job_panel(kind: str) -> bool:
+    """Show the running jobs of one kind, or how the last one ended. True while any is running."""
+    listed = jobs(session.engagement(), kind)
+    if active := [job.id for job in listed if job.active]:
+        _watch(active, in_full=True)
+    elif listed and listed[0].state == "failed":
+        message = f"{listed[0].title} failed. {listed[0].problem} Nothing stored was harmed."
+        st.error(plain(message), icon=":material/error:")
+    elif listed and listed[0].state == "cancelled":
+        st.info(plain(f"{listed[0].title} was cancelled."), icon=":material/cancel:")
+    return bool(active)
+
+
+def job_summary() -> None:
+    """A line for each running job, for the sidebar of every page."""
+    if active := [job.id for job in jobs(session.engagement()) if job.active]:
+        _watch(active, in_full=False)
+
+
+@st.fragment(run_every=_POLL_SECONDS)
+def _watch(job_ids: list[str], in_full: bool) -> None:
+    watched = [job for job in reversed(jobs(session.engagement())) if job.id in job_ids]
+    if not all(job.active for job in watched):
+        st.rerun()
+    for job in watched:
+        if in_full:
+            _show(job)
+        else:
+            st.progress(job.done, plain(job.title))
+
+
+def _show(job: Job) -> None:
+    with st.container(border=True):
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.markdown(f"**{plain(job.title)}**", width="stretch")
+            if st.button("Cancel", key=f"cancel {job.id}", icon=":material/close:"):
+                cancel_job(session.engagement(), job.id)
+                st.rerun()
+        st.progress(job.done, plain(job.stage) + _time_left(job.seconds_left))
+        loss_curves(job.losses)
+        st.caption("This carries on if you switch page or close the tab.")
+
+
+def loss_curves(losses: list[dict[str, float]]) -> None:
+    if len(losses) > 1:
+        curves = pd.DataFrame(losses, index=range(1, len(losses) + 1))
+        st.line_chart(curves, x_label="Epoch", y_label="Loss", height=220)
+
+
+def _time_left(seconds: float | None) -> str:
+    if seconds is None:
+        return ""
+    amount = f"{seconds / 60:.0f} min" if seconds >= 90 else f"{max(5, 5 * round(seconds / 5))} s"
+    return f" · about {amount} left"

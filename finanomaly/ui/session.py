@@ -1,0 +1,158 @@
+"""What this browser tab is looking at: its engagement, and that one's statements and run.
+
+Panels and runs are kept in memory once for all tabs. They are keyed by engagement, and a key is
+made only after the store has confirmed that the user is a member.
+"""
+
+import streamlit as st
+
+from finanomaly.detectors.model import Model
+from finanomaly.engagement import runs
+from finanomaly.engagement.catalogue import mark_opened, open_engagement
+from finanomaly.engagement.models import load_model
+from finanomaly.engagement.runs import Selection, StoredRun
+from finanomaly.engagement.statements import (
+    Inputs,
+    StoredStatements,
+    current_statements,
+    load_panel,
+    save_statements,
+)
+from finanomaly.engagement.store import Engagement, User
+from finanomaly.engagement.training import first_run
+from finanomaly.errors import InputError
+from finanomaly.screening.population import Population, population
+from finanomaly.screening.run import Run
+from finanomaly.screening.threshold import Flags, flag
+from finanomaly.statements.panel import Panel
+from finanomaly.ui import access
+from finanomaly.ui.text import empty_state, plain
+
+OPEN_ENGAGEMENT = "open engagement"
+_KEPT_IN_MEMORY = 6
+
+
+def user() -> User:
+    return access.user()
+
+
+def engagement() -> Engagement:
+    return open_engagement(st.session_state.get(OPEN_ENGAGEMENT, ""), user())
+
+
+def switch_to(chosen: Engagement) -> None:
+    """Nothing that a page remembered of one engagement is carried into another."""
+    mark_opened(chosen)
+    st.session_state.clear()
+    st.session_state[OPEN_ENGAGEMENT] = chosen.id
+
+
+def statements() -> StoredStatements | None:
+    return current_statements(engagement())
+
+
+def panel() -> Panel | None:
+    stored = statements()
+    return _panel(engagement().id, stored.id) if stored else None
+
+
+def require_statements() -> StoredStatements:
+    if (stored := statements()) is None:
+        advice = "Upload statements, or try the simulated demo, and confirm the columns."
+        empty_state("No statements yet", advice, "statements")
+        st.stop()
+    return stored
+
+
+def require_panel() -> Panel:
+    return _panel(engagement().id, require_statements().id)
+
+
+def confirm_statements(inputs: Inputs, confirmed: Panel) -> None:
+    """Store them and screen them. If they can't be screened yet, `require_run` says why."""
+    current = engagement()
+    with st.spinner("Saving the statements"):
+        stored = save_statements(current, inputs, confirmed)
+    _screen_once(current.id, stored.id)
+
+
+def stored_run() -> StoredRun:
+    """The run in use. Where there can't be one, the page ends with what to do next."""
+    current = engagement()
+    if run := runs.current_run(current):
+        return run
+    outcome = _screen_once(current.id, require_statements().id)
+    if isinstance(outcome, InputError):
+        empty_state("These statements are not screened yet", plain(outcome), "detector")
+        st.stop()
+    return outcome
+
+
+def require_run() -> Run:
+    return run_by_id(stored_run().id)
+
+
+def run_key() -> tuple[str, int]:
+    """Identifies the run in use, for keying a cache."""
+    return engagement().id, stored_run().id
+
+
+def run_by_id(run_id: int) -> Run:
+    return _run(engagement().id, run_id)
+
+
+def model_by_id(model_id: int) -> Model:
+    return _model(engagement().id, model_id)
+
+
+def population_of(run_id: int, period: str | None = None) -> Population:
+    return _population(engagement().id, run_id, period)
+
+
+def selection() -> Selection:
+    return runs.selection(engagement(), stored_run().id)
+
+
+def select(chosen: Selection) -> None:
+    runs.save_selection(engagement(), stored_run().id, chosen)
+
+
+def require_flags() -> Flags:
+    run_id = stored_run().id
+    chosen = runs.selection(engagement(), run_id)
+    return flag(population_of(run_id, chosen.period), chosen.threshold)
+
+
+def _open(engagement_id: str) -> Engagement:
+    return open_engagement(engagement_id, user())
+
+
+@st.cache_resource(max_entries=_KEPT_IN_MEMORY, show_spinner="Opening the statements")
+def _panel(engagement_id: str, statements_id: int) -> Panel:
+    return load_panel(_open(engagement_id), statements_id)
+
+
+@st.cache_resource(max_entries=_KEPT_IN_MEMORY, show_spinner="Opening the run")
+def _run(engagement_id: str, run_id: int) -> Run:
+    opened = _open(engagement_id)
+    statements_id = runs.stored_run(opened, run_id).statements_id
+    return runs.load_run(opened, run_id, _panel(engagement_id, statements_id))
+
+
+@st.cache_resource(max_entries=_KEPT_IN_MEMORY, show_spinner="Ranking the firms")
+def _population(engagement_id: str, run_id: int, period: str | None) -> Population:
+    return population(_run(engagement_id, run_id), period)
+
+
+@st.cache_resource(max_entries=4 * _KEPT_IN_MEMORY, show_spinner=False)
+def _model(engagement_id: str, model_id: int) -> Model:
+    return load_model(_open(engagement_id), model_id)
+
+
+@st.cache_resource(max_entries=64, show_spinner="Screening the firms")
+def _screen_once(engagement_id: str, statements_id: int) -> StoredRun | InputError:
+    """Cached so that a second tab, or a page switch midway, waits for the same run."""
+    try:
+        return first_run(_open(engagement_id), statements_id, _panel(engagement_id, statements_id))
+    except InputError as refusal:
+        return InputError(str(refusal))

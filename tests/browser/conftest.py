@@ -1,0 +1,30 @@
+import pytest
+
+from finanomaly.engagement.catalogue import create_engagement, delete_engagement
+from finanomaly.engagement.store import LOCAL_USER
+from tests.browser.driver import Server, chromium, find_chromium, visitor
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        pytest.skip("install Chromium or Chrome to run the browser tests")
+    with chromium() as launched:
+        yield launched
+
+
+@pytest.fixture(scope="session")
+def server(browser, tmp_path_factory):
+    with Server(tmp_path_factory.mktemp("server")) as started:
+        yield started
+
+
+@pytest.fixture
+def app(browser, server, private_home, monkeypatch):
+    """A tab on the shared server, in a new and empty engagement. Start with `app.open()`."""
+    monkeypatch.setenv("FINANOMALY_HOME", str(server.home))
+    engagement = create_engagement("Test engagement", LOCAL_USER)
+    with visitor(browser, server, engagement) as tab:
+        yield tab
+    if engagement.folder.exists():
+        delete_engagement(engagement)

@@ -1,0 +1,218 @@
+"""A server, a browser, and the things a user does with them."""
+
+import os
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from contextlib import contextmanager
+from pathlib import Path
+from unittest import mock
+from urllib.parse import urlsplit
+
+from playwright.sync_api import expect, sync_playwright
+
+from finanomaly.engagement.catalogue import create_engagement, list_engagements, open_engagement
+from finanomaly.engagement.store import LOCAL_USER
+
+CHECKOUT = Path(__file__).parents[2]
+STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(CHECKOUT / "app.py"))
+PATIENCE_SECONDS = 120
+expect.set_options(timeout=PATIENCE_SECONDS * 1000)
+
+# True once the script has been at rest, with nothing left to draw, for a moment.
+_SETTLED = """() => {
+    const busy = !document.querySelector('[data-test-script-state="notRunning"]')
+        || !document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
+        || document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
+    if (busy || !window.restingSince) window.restingSince = performance.now();
+    return performance.now() - window.restingSince > 300;
+}"""
+
+
+def find_chromium():
+    names = ("chromium", "chromium-browser", "google-chrome", "chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+def free_port():
+    with socket.socket() as probe:
+        probe.bind(("127.0.0.1", 0))
+        return probe.getsockname()[1]
+
+
+def wait_for_port(port, process, log):
+    deadline = time.monotonic() + PATIENCE_SECONDS
+    while time.monotonic() < deadline and process.poll() is None:
+        with socket.socket() as probe:
+            if probe.connect_ex(("127.0.0.1", port)) == 0:
+                return
+        time.sleep(0.05)
+    raise RuntimeError(f"the server did not start:\n{log.read_text()}")
+
+
+class Server:
+    """The dashboard on a free loopback port. Its output goes to server.log in `home`."""
+
+    def __init__(self, home, command=STREAMLIT_RUN, environment=None, port=None):
+        self.home, self.command, self.port = home, command, port or free_port()
+        self.url, self.log = f"http://127.0.0.1:{self.port}", home / "server.log"
+        self.environment = os.environ | {
+            "FINANOMALY_HOME": str(home),
+            "STREAMLIT_SERVER_PORT": str(self.port),
+            "STREAMLIT_SERVER_HEADLESS": "true",
+            "STREAMLIT_LOGGER_ENABLE_RICH": "false",
+            **(environment or {}),
+        }
+
+    def start(self):
+        self.home.mkdir(parents=True, exist_ok=True)
+        with self.log.open("ab") as log:
+            self.process = subprocess.Popen(
+                self.command, env=self.environment, cwd=self.home, stdout=log, stderr=log
+            )
+        wait_for_port(self.port, self.process, self.log)
+
+    def kill(self):
+        self.process.kill()
+        self.process.wait()
+
+    def __enter__(self):
+        self.start()
+        return self
+
+    def __exit__(self, *_):
+        self.kill()
+
+
+class Dashboard:
+    """One browser tab. It notes every request to another host and every fault on the page."""
+
+    def __init__(self, page, server, engagement=None):
+        self.page, self.server, self.engagement = page, server, engagement
+        self.outside_requests, self.faults = [], []
+        page.set_default_timeout(PATIENCE_SECONDS * 1000)
+        page.on("request", lambda request: self._note(request.url))
+        page.on("websocket", lambda connection: self._note(connection.url))
+
+    def _note(self, url):
+        address = urlsplit(url)
+        if address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1":
+            self.outside_requests.append(url)
+
+    def open(self, path=""):
+        """Load a page by its address, such as "screening"."""
+        link = (
+            f"{'&' if '?' in path else '?'}engagement={self.engagement.id}"
+            if self.engagement
+            else ""
+        )
+        self.page.goto(f"{self.server.url}/{path}{link}")
+        self.settle()
+
+    def go(self, title):
+        """Switch page in the sidebar."""
+        self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).click()
+        self.settle()
+
+    def settle(self):
+        self.page.evaluate("window.restingSince = 0")
+        self.page.wait_for_function(_SETTLED, polling=50)
+        faults = self.page.get_by_test_id("stException").or_(
+            self.page.get_by_text("Something went wrong")
+        )
+        self.faults += faults.all_inner_texts()
+        assert not self.faults, self.server.log.read_text()[-4000:]
+
+    def button(self, label):
+        return self.page.get_by_role("button", name=label).filter(visible=True).first
+
+    def click(self, label):
+        self.button(label).click()
+        self.settle()
+
+    def fill(self, label, text):
+        field = self.page.get_by_label(label, exact=True).filter(visible=True).first
+        field.fill(text)
+        field.blur()
+        self.settle()
+
+    def choose(self, label, option):
+        """Pick from a select box."""
+        self.page.get_by_role("combobox", name=label).first.click()
+        self.page.get_by_role("option", name=option).first.click()
+        self.settle()
+
+    def expand(self, label):
+        self.page.locator("summary").filter(has_text=label).first.click()
+        self.settle()
+
+    def tab(self, label):
+        self.page.get_by_role("tab", name=label).click()
+        self.settle()
+
+    def upload(self, *paths, label=""):
+        uploader = self.page.get_by_test_id("stFileUploader").filter(has_text=label).first
+        with self.page.expect_response(lambda response: "upload_file" in response.url):
+            uploader.locator("input[type=file]").set_input_files(paths)
+        self.settle()
+
+    def download(self, label):
+        with self.page.expect_download() as started:
+            self.button(label).click()
+        target = self.server.home / "downloads" / started.value.suggested_filename
+        started.value.save_as(target)
+        return target
+
+    def see(self, text):
+        expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def text(self):
+        """All the words on the page, without the joiners that keep users' text from linking."""
+        return self.page.locator("body").inner_text().replace("\u2060", "")
+
+    def screenshot(self, path, height=None):
+        """Pass a `height` to see below the fold."""
+        size = self.page.viewport_size
+        self.page.set_viewport_size(size | {"height": height or size["height"]})
+        self.settle()
+        self.page.screenshot(path=path)
+        self.page.set_viewport_size(size)
+
+
+@contextmanager
+def chromium():
+    with sync_playwright() as playwright:
+        # No name resolves, so a stray request is noted without leaving the machine.
+        rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[rules])
+        yield browser
+        browser.close()
+
+
+@contextmanager
+def visitor(browser, server, engagement=None, **options):
+    """A tab in a browser profile of its own, which must end with no outside request or fault."""
+    with browser.new_context(viewport={"width": 1366, "height": 850}, **options) as context:
+        tab = Dashboard(context.new_page(), server, engagement)
+        yield tab
+        assert not tab.outside_requests
+        assert not tab.page.get_by_test_id("stException").count()
+
+
+@contextmanager
+def dashboard(home, **options):
+    """All of the above for a script, in the home's latest engagement: benchmarks, screenshots."""
+    with mock.patch.dict(os.environ, FINANOMALY_HOME=str(home)):
+        listed = list_engagements(LOCAL_USER)
+        if listed:
+            engagement = open_engagement(listed[0].id, LOCAL_USER)
+        else:
+            engagement = create_engagement("Example engagement", LOCAL_USER)
+        with (
+            Server(home) as server,
+            chromium() as browser,
+            visitor(browser, server, engagement, **options) as tab,
+        ):
+            yield tab

@@ -1,0 +1,26 @@
+"""Engagements with something in them, for tests."""
+
+from finanomaly.detectors.model import train
+from finanomaly.engagement.models import save_model
+from finanomaly.engagement.runs import apply_model, use_run
+from finanomaly.engagement.statements import Inputs, save_statements
+from finanomaly.statements.panel import SOURCE_COLUMNS
+
+
+def confirmed(engagement, panel):
+    """Upload the panel as a CSV file and confirm it. Returns the statements and what was read."""
+    rows = panel.rows.drop(columns=SOURCE_COLUMNS, errors="ignore")
+    if panel.simulated:
+        rows = rows.assign(simulated=True)
+    inputs = Inputs((engagement.add_file("statements.csv", rows.to_csv(index=False).encode()),))
+    read = inputs.read(engagement)
+    return save_statements(engagement, inputs, read), read
+
+
+def screened(engagement, panel, *arguments, **options):
+    """Confirm the panel, train on it with `train`'s arguments, and put the run in use."""
+    statements, read = confirmed(engagement, panel)
+    model = save_model(engagement, train(read, *arguments, **options), "Trained here")
+    run = apply_model(engagement, model.id, statements.id, read)
+    use_run(engagement, run)
+    return run
