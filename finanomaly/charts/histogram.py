@@ -8,7 +8,7 @@ from finanomaly.arrays import Floats, Mask
 from finanomaly.charts import theme
 from finanomaly.wording import number
 
-_BINS, _MOST_TICKS = 60, 9
+_BINS = 60
 # A few firms far below typical would otherwise squeeze the end that matters.
 _LOWEST_SHARE = 0.002
 
@@ -26,13 +26,13 @@ def index_bins(ranked: Floats, flagged: Mask, *, log: bool = True) -> pd.DataFra
     return pd.DataFrame({"low": edges[:-1], "high": edges[1:], **columns})
 
 
-def round_ticks(low: float, high: float) -> list[float]:
+def round_ticks(low: float, high: float, most: int = 9) -> list[float]:
     """Round values for a log axis from `low` to `high`."""
     decades = 10.0 ** np.arange(np.floor(np.log10(low)), np.ceil(np.log10(high)) + 1)
     for steps in ((1, 1.5, 2, 3, 5, 7), (1, 2, 5), (1, 3), (1,)):
         ticks = [float(f"{tick:.2g}") for tick in np.outer(decades, steps).flat]
         ticks = [tick for tick in ticks if low <= tick <= high]
-        if len(ticks) <= _MOST_TICKS:
+        if len(ticks) <= most:
             break
     return ticks
 

@@ -1,0 +1,64 @@
+"""One firm over time: its index, and a ratio against its peers."""
+
+from collections.abc import Sequence
+
+import altair as alt
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+
+from finanomaly.arrays import Floats
+from finanomaly.charts import theme
+from finanomaly.charts.histogram import round_ticks
+from finanomaly.features.indicators import Indicator
+from finanomaly.wording import in_unit, number
+
+_AXIS_FORMATS = {"percent": ",~%", "currency": "~s"}
+_TREND_TITLES = {"value": "This firm", "median": "Peers", "low": "Peers, from", "high": "Peers, to"}
+
+
+def index_over_time(periods: Sequence[str], index: Floats, cutoff: float) -> go.Figure:
+    """A period with no score leaves a gap, never a low point."""
+    low, high = min(0.8, np.nanmin(index) / 1.3), 1.4 * max(cutoff, np.nanmax(index))
+    colours = np.where(index >= cutoff, theme.FLAGGED, theme.FIRM)
+    line = go.Scatter(
+        x=list(periods),
+        y=index,
+        mode="lines+markers",
+        line={"color": theme.FIRM},
+        marker={"size": 10, "color": colours},
+        hovertemplate="%{x}: %{y:.3~r}<extra></extra>",
+    )
+    ticks = round_ticks(low, high, most=6)
+    drawn = theme.figure(
+        line,
+        height=210,
+        dragmode=False,
+        xaxis={"type": "category"},
+        yaxis={"type": "log", "range": np.log10([low, high]), "tickvals": ticks, "tickformat": ","},
+    )
+    label = {"text": f"Cut-off {number(cutoff)}", "textposition": "start", "yanchor": "bottom"}
+    dotted = {"color": theme.FLAGGED, "width": 1.5, "dash": "dot"}
+    level = {"xref": "paper", "x0": 0, "x1": 1, "y0": cutoff, "y1": cutoff}
+    return drawn.add_shape(type="line", line=dotted, label=label, **level)
+
+
+def trend_chart(trend: pd.DataFrame, measure: Indicator) -> alt.LayerChart:
+    """The firm's line over the middle half of its peers."""
+    written = {
+        title: [in_unit(figure, measure.unit) for figure in trend[column]]
+        for column, title in _TREND_TITLES.items()
+    }
+    base = alt.Chart(trend.assign(**written)).encode(
+        x=alt.X("period:O", title=None).axis(labelAngle=0, labelOverlap=True),
+        tooltip=[alt.Tooltip("period:O", title="Period"), *(f"{title}:N" for title in written)],
+    )
+    axis = alt.Axis(format=_AXIS_FORMATS.get(measure.unit, ",~r"), title=None, tickCount=4)
+    low = alt.Y("low:Q", axis=axis, scale=alt.Scale(zero=False))
+    # An area needs two periods to have any width.
+    shade = base.mark_area if len(trend) > 1 else base.mark_bar
+    band = shade(color=theme.PEERS, opacity=0.22).encode(y=low, y2="high:Q")
+    median = base.mark_line(color=theme.PEERS, strokeDash=[4, 3], size=1.5).encode(y="median:Q")
+    point = alt.OverlayMarkDef(color=theme.FIRM, size=55)
+    firm = base.mark_line(color=theme.FIRM, size=2.5, point=point).encode(y="value:Q")
+    return alt.LayerChart(layer=[band, median, firm], height=170)

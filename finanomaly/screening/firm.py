@@ -1,0 +1,62 @@
+"""One firm's own figures. Nothing here needs a model."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Ints, Mask
+from finanomaly.features.indicators import Indicator, divide
+from finanomaly.features.peer_figures import PeerFigures
+from finanomaly.features.ratios import FAMILIES, indicator
+from finanomaly.features.reports import Reports
+from finanomaly.statements.panel import Panel
+from finanomaly.statements.vocabulary import ITEMS
+
+CHANGE = "Change on the year"
+
+
+def firm_names(rows: pd.DataFrame) -> pd.Series:
+    """The name where there is one, otherwise the identifier."""
+    if "name" not in rows:
+        return rows["firm"]
+    return rows["name"].where(rows["name"].fillna("") != "", rows["firm"])
+
+
+def matches(panel: Panel, positions: Ints, search: str) -> Mask:
+    """Which rows have every word of the search in their name or identifier."""
+    columns = panel.rows.filter(["firm", "name"]).iloc[positions]
+    found = np.ones(len(positions), dtype=bool)
+    for word in search.split():
+        hits = [text.str.contains(word, case=False, regex=False) for _, text in columns.items()]
+        found &= np.any(hits, axis=0)
+    return found
+
+
+def statements(panel: Panel, positions: Ints, shown: int) -> pd.DataFrame:
+    """Items down and periods across, latest first, with the change in the report `shown`."""
+    columns = [*panel.items, *panel.indicators]
+    table = panel.rows.iloc[positions[::-1]].set_index("period")[columns].T.dropna(how="all")
+    before = panel.year_before(np.array([shown]))[0]
+    if before >= 0:
+        now, last = panel.rows.iloc[[shown, before]][table.index].to_numpy(dtype=float)
+        table.insert(0, CHANGE, divide(now - last, np.abs(last)))
+    return table.rename(index=ITEMS).rename_axis(index="Item", columns=None)
+
+
+def ratio_families(reports: Reports) -> dict[str, list[Indicator]]:
+    """The ratios that can be worked out for some of these reports, by family."""
+    own = [indicator(f"file:{column}") for column in reports.panel.indicators]
+    declared: dict[str, Sequence[Indicator]] = {**FAMILIES, "From the file": own}
+    known = {
+        family: [ratio for ratio in ratios if not np.isnan(ratio.values(reports)).all()]
+        for family, ratios in declared.items()
+    }
+    return {family: ratios for family, ratios in known.items() if ratios}
+
+
+def trend(measure: Indicator, reports: Reports, peers: PeerFigures) -> pd.DataFrame:
+    """Each period's value, and the peers' `low` quartile, `median` and `high` quartile."""
+    low, median, high = peers.quartiles(measure, reports).T
+    figures = {"value": measure.values(reports), "low": low, "median": median, "high": high}
+    return pd.DataFrame({"period": reports.text("period"), **figures})

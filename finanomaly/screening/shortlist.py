@@ -1,0 +1,56 @@
+"""The part of a flagged list that is on screen: searched, filtered and sorted."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Ints
+from finanomaly.screening.firm import matches
+from finanomaly.screening.flagged_list import Materiality, flagged_list
+from finanomaly.screening.threshold import Flags
+
+
+@dataclass(frozen=True)
+class Filters:
+    """`groups` are the names to keep, by grouping; none chosen keeps all."""
+
+    search: str = ""
+    groups: Mapping[str, Sequence[str]] = field(default_factory=dict)
+    materiality: Materiality | None = None
+
+
+def narrowed(flags: Flags, groups: pd.DataFrame, filters: Filters) -> Flags:
+    """Only the flagged firms that pass the filters. They keep their ranks."""
+    run, places = flags.population.run, np.flatnonzero(flags.flagged)
+    for grouping, names in filters.groups.items():
+        if names:
+            places = places[groups[grouping].iloc[places].isin(names)]
+    places = places[matches(run.panel, flags.population.positions[places], filters.search)]
+    if filters.materiality:
+        material = filters.materiality.filter(run, _amounts(flags, places))
+        places = material["place"].to_numpy()
+    return _only(flags, places)
+
+
+def first_rows(flags: Flags, most: int, *, by_amount: bool = False) -> pd.DataFrame:
+    """The head of the flagged list, by index or by the amount involved."""
+    if not by_amount:
+        return flagged_list(flags, most)
+    amounts = _amounts(flags, np.flatnonzero(flags.flagged))
+    largest = amounts.sort_values("amount_involved", ascending=False, kind="stable").head(most)
+    return flagged_list(_only(flags, largest["place"].to_numpy())).loc[largest.index]
+
+
+def _amounts(flags: Flags, places: Ints) -> pd.DataFrame:
+    positions = flags.population.positions[places]
+    reasons = flags.population.run.reasons(positions)
+    first = reasons.loc[reasons["rank"] == 1].set_index("position")["amount"]
+    return pd.DataFrame({"place": places, "amount_involved": first.reindex(positions)}, positions)
+
+
+def _only(flags: Flags, places: Ints) -> Flags:
+    kept = np.zeros(len(flags.flagged), dtype=bool)
+    kept[places] = True
+    return replace(flags, flagged=kept)
