@@ -1,0 +1,1 @@
+"""Published forensic scores. Each says which of its inputs were missing."""

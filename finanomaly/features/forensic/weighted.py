@@ -1,0 +1,58 @@
+"""Scores that are a weighted sum of ratios."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+
+from finanomaly.arrays import Floats, Mask
+from finanomaly.features.forensic.figures import Figures, Formula
+from finanomaly.features.forensic.score import MISSING, NEUTRAL, ForensicScore, Outcome
+from finanomaly.features.reports import Reports
+
+UNDEFINED = "Undefined, as a figure is zero or negative"
+
+
+@dataclass(frozen=True)
+class Term:
+    """`neutral` stands in where the formula gives nothing. Without one, the term is essential."""
+
+    name: str
+    weight: float
+    formula: Formula
+    neutral: float = np.nan
+
+
+@dataclass(frozen=True)
+class WeightedScore(ForensicScore):
+    """`limits` part the readings. `link` turns the sum into the score."""
+
+    limits: tuple[float, ...]
+    terms: tuple[Term, ...]
+    constant: float = 0.0
+    most_neutral: int = 0
+    low_is_suspect: bool = False
+    link: Callable[[Floats], Floats] = np.asarray
+
+    def compute(self, reports: Reports) -> Outcome:
+        total, everything = np.full(len(reports), self.constant), Figures(reports)
+        unknown: dict[str, Mask] = {}
+        undefined: dict[str, Mask] = {}
+        for term in self.terms:
+            values = term.formula(figures := Figures(reports))
+            unknown[term.name] = np.isnan(values)
+            undefined[term.name] = np.isnan(values) & ~np.any([*figures.lacking.values()], axis=0)
+            everything.lacking.update(figures.lacking)
+            total += term.weight * np.where(np.isnan(values), term.neutral, values)
+        total[np.sum([*unknown.values()], axis=0) > self.most_neutral] = np.nan
+        values, computed = self.link(total), ~np.isnan(total)
+        return Outcome(
+            values,
+            -values if self.low_is_suspect else values,
+            np.searchsorted(self.limits, values),
+            {
+                MISSING: everything.missing(),
+                UNDEFINED: undefined,
+                NEUTRAL: {name: mask & computed for name, mask in unknown.items()},
+            },
+        )
