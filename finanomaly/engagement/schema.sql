@@ -77,3 +77,54 @@ CREATE TABLE results (
     at TEXT NOT NULL,
     who TEXT NOT NULL
 );
+
+-- Every saved state of a firm-period's review. The highest id is the present one.
+CREATE TABLE reviews (
+    id INTEGER PRIMARY KEY,
+    firm TEXT NOT NULL,
+    period TEXT NOT NULL,
+    disposition TEXT NOT NULL,
+    note TEXT NOT NULL,
+    owner TEXT NOT NULL,
+    added_by_hand INTEGER NOT NULL,
+    figures TEXT NOT NULL,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL
+);
+CREATE INDEX reviews_by_report ON reviews (firm, period);
+
+-- The signed versions of the workpaper, numbered by id.
+CREATE TABLE versions (
+    id INTEGER PRIMARY KEY,
+    run_id INTEGER NOT NULL REFERENCES runs,
+    selection TEXT NOT NULL,
+    judgements TEXT NOT NULL,
+    flagged TEXT NOT NULL,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL
+);
+CREATE TRIGGER versions_are_not_edited BEFORE UPDATE ON versions
+    BEGIN SELECT RAISE(ABORT, 'a signed version never changes'); END;
+
+-- `report` and `workbook` are the files as they stood with this signature on them.
+CREATE TABLE signatures (
+    version INTEGER NOT NULL REFERENCES versions,
+    role TEXT NOT NULL,
+    name TEXT NOT NULL,
+    user TEXT NOT NULL,
+    comment TEXT NOT NULL,
+    report TEXT NOT NULL,
+    workbook TEXT NOT NULL,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL,
+    UNIQUE (version, role)
+);
+CREATE TRIGGER signatures_are_not_edited BEFORE UPDATE ON signatures
+    BEGIN SELECT RAISE(ABORT, 'a signature never changes'); END;
+
+CREATE TABLE reopenings (
+    version INTEGER PRIMARY KEY REFERENCES versions,
+    reason TEXT NOT NULL,
+    at TEXT NOT NULL,
+    who TEXT NOT NULL
+);

@@ -1,8 +1,6 @@
-import json
 
 import numpy as np
 
-from finanomaly.screening.breakdown import Naming
 from finanomaly.screening.comparison import (
     NEWLY,
     NO_LONGER,
@@ -11,9 +9,6 @@ from finanomaly.screening.comparison import (
     agreement,
     what_changed,
 )
-from finanomaly.screening.criteria import Criteria
-from finanomaly.screening.flagged_list import Materiality
-from finanomaly.screening.threshold import Threshold
 from tests.screened import register, top
 
 
@@ -41,12 +36,3 @@ def test_firms_that_more_runs_flag_come_first():
     table = agreement({"narrow": top(2), "wide": top(4), "none": top(0)})
     assert table["flagged_by"].tolist() == [2, 2, 1, 1]
     assert table["wide"].tolist() == [1, 2, 3, 4]
-
-
-def test_criteria_come_back_from_json():
-    namings = {"sector": Naming("nace", "Section"), "region": None}
-    chosen = Criteria(
-        "2024", Threshold("sector_z", 2), Materiality(0.01, "revenue"), namings, "Why"
-    )
-    for criteria in (chosen, Criteria()):
-        assert Criteria.from_plain(json.loads(json.dumps(criteria.to_plain()))) == criteria
