@@ -9,9 +9,9 @@ def _signed(text: str) -> str:
     return text.replace("-", "−") if text.strip("-0.%×") else text.lstrip("-")
 
 
-def money(amount: float) -> str:
-    """Three significant figures: 41.2m."""
-    rounded = float(f"{amount:.3g}")
+def money(amount: float, figures: int = 3) -> str:
+    """To a few significant figures: 41.2m."""
+    rounded = float(f"{amount:.{figures}g}")
     for unit, suffix in _MAGNITUDES:
         if abs(rounded) >= unit:
             return _signed(f"{rounded / unit:,g}{suffix}")

@@ -4,14 +4,30 @@ import sys
 
 import typer
 
+from finanomaly.cli.app import dashboard
+from finanomaly.cli.fetch_sec import fetch_sec
+from finanomaly.cli.score import score
+from finanomaly.cli.screen import screen
+from finanomaly.cli.simulate import simulate
+from finanomaly.cli.train import train
 from finanomaly.errors import InputError
 
-app = typer.Typer(add_completion=False, pretty_exceptions_enable=False)
+commands = typer.Typer(
+    help="Screen financial statements. With no command, opens the dashboard.",
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+commands.command("app")(dashboard)
+for command in (train, score, screen, simulate, fetch_sec):
+    commands.command()(command)
 
 
-def main() -> None:
+def main(arguments: list[str] | None = None) -> None:
+    arguments = sys.argv[1:] if arguments is None else arguments
+    if not arguments or (arguments[0].startswith("-") and arguments[0] != "--help"):
+        arguments = ["app", *arguments]
     try:
-        app()
+        commands(arguments, prog_name="finanomaly")
     except (InputError, OSError) as error:
         print(f"finanomaly: {error}", file=sys.stderr)
         sys.exit(1)

@@ -6,7 +6,7 @@ from typing import Self
 
 import numpy as np
 
-from finanomaly.arrays import Floats
+from finanomaly.arrays import Floats, Mask
 from finanomaly.detectors.contract import Detector, OnProgress, Progress, Training, quietly
 from finanomaly.detectors.registry import DEFAULT_DETECTOR, detector_class
 from finanomaly.detectors.settings import declared_settings, with_changes
@@ -18,7 +18,9 @@ from finanomaly.features.reports import Reports
 from finanomaly.features.scaling import PeerScaler
 from finanomaly.statements.eligibility import Eligibility
 from finanomaly.statements.panel import Panel
+from finanomaly.statements.periods import period_name
 from finanomaly.statements.schemes import with_planted_labels
+from finanomaly.statements.splits import sampled_firms
 
 MIN_FIRMS = 10
 _PARITY_ROWS, _NORM_ROWS, _SCORING_ROWS = 10_000, 10_000, 32_768
@@ -77,16 +79,14 @@ class Model:
             index[part] = np.exp(self.parity.as_if_full_history(logs, batch.years_of_history))
         return index
 
-    def adjusted(self, panel: Panel, changes: Mapping[str, object]) -> Self:
+    def adjusted(self, changes: Mapping[str, object]) -> Self:
         """The model with other `after_training` settings, and the same fitted weights."""
         settings = with_changes(self.detector.settings, changes)
         for name, declared in declared_settings(settings).items():
             changed = getattr(settings, name) != getattr(self.detector.settings, name)
             if changed and not declared.after_training:
                 raise InputError(f"'{name}' can only be changed by training again.")
-        detector = replace(self.detector, settings=settings)
-        parity = _fit_parity(detector, self.reports(panel), self.card.seed)
-        return replace(self, detector=detector, parity=parity)
+        return replace(self, detector=replace(self.detector, settings=settings))
 
 
 def train(
@@ -97,19 +97,28 @@ def train(
     settings: Mapping[str, object] | None = None,
     seed: int = 0,
     planted_labels: bool = False,
+    rows: Mask | None = None,
+    eligibility: Eligibility | None = None,
     on_progress: OnProgress = quietly,
 ) -> Model:
-    """Fit a detector. With `planted_labels`, it learns misstatements planted in a copy."""
+    """Fit a detector; on a large panel, to a sample of whole firms.
+
+    With `planted_labels`, it learns misstatements planted in a copy. With `rows`, it learns from
+    those alone, and the rest serve as their history. `eligibility` is for a panel that is itself
+    the sample of a larger population.
+    """
     method = detector_class(detector)
     if preset not in method.presets:
         raise InputError(f"'{detector}' has these presets only: {', '.join(method.presets)}.")
     chosen = with_changes(method.presets[preset], settings or {})
-    eligibility = Eligibility.fit(panel)
-    reports = Reports.of(panel, eligibility)
+    eligibility = eligibility or Eligibility.fit(panel if rows is None else panel.subset(rows))
+    wanted = sampled_firms(panel) if rows is None else rows
+    everyone = Reports.of(panel, eligibility)
+    reports = lessons = everyone.at(np.flatnonzero(wanted & everyone.usable))
     norms = _fit_norms(reports, seed)
-    lessons = (
-        Reports.of(with_planted_labels(panel, seed), eligibility) if planted_labels else reports
-    )
+    if planted_labels:
+        planted = Reports.of(with_planted_labels(panel, reports.positions, seed), eligibility)
+        lessons = planted.at(np.flatnonzero(wanted & planted.usable))
     fitted = method.fit(Training(lessons, seed, on_progress), chosen)
     on_progress(Progress("Freezing the norms", 1.0))
     card = Card(
@@ -118,8 +127,8 @@ def train(
         firms=_firm_count(reports),
         reports=len(reports),
         misstated=int(np.count_nonzero(lessons.labels == 1)),
-        first_period=panel.periods[0],
-        last_period=panel.periods[-1],
+        first_period=period_name(reports.steps.min(), panel.periods_per_year),
+        last_period=period_name(reports.steps.max(), panel.periods_per_year),
         periods_per_year=panel.periods_per_year,
         columns=_columns_used(panel, norms),
         simulated=panel.simulated,

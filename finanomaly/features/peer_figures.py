@@ -9,6 +9,7 @@ from finanomaly.features.indicators import Indicator
 from finanomaly.features.peers import PeerGroups
 from finanomaly.features.reports import Reports
 from finanomaly.features.scaling import FIT_ROWS, PeerScaler
+from finanomaly.statements.splits import sampled_firms
 
 MIN_PEERS = 15
 MIN_POPULATION = 5
@@ -16,14 +17,14 @@ _QUARTILES = {0.25: -0.6745, 0.5: 0.0, 0.75: 0.6745}
 
 
 class PeerFigures:
-    """Peers are firms of the same period, sector and size band.
+    """Peers are firms of the same period, sector and size band; in a large panel, a sample.
 
     Where fewer than `MIN_PEERS` of those have the figure, the size band is dropped, then the
     sector. With next to no firms, the model's frozen `norms` stand in.
     """
 
     def __init__(self, population: Reports, norms: PeerScaler | None = None) -> None:
-        self._population, self._norms = population, norms
+        self._everyone, self._norms = population, norms
         self._periods: dict[int, tuple[Reports, list[Ints]]] = {}
         self._tables: dict[tuple[int, str], Floats] = {}
 
@@ -43,6 +44,10 @@ class PeerFigures:
                     feature, reports.subset(lonely), score
                 )
         return result
+
+    @cached_property
+    def _population(self) -> Reports:
+        return self._everyone.subset(sampled_firms(self._everyone.panel)[self._everyone.positions])
 
     @cached_property
     def _groups(self) -> PeerGroups:

@@ -1,5 +1,6 @@
 """Who a firm is compared with: its period, its size band and its sector."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
 
@@ -45,6 +46,12 @@ class PeerGroups:
     def members(self, reports: Reports) -> tuple[Ints, Ints, Ints]:
         """Each report's period, size band and sector, as group numbers."""
         return self._period(reports), self.size_band(reports), self.sector(reports)
+
+    def cells(self, reports: Reports) -> tuple[Ints, Sequence[Ints]]:
+        """Each report's combination of groups, and the `members` of each such combination."""
+        combined = np.ravel_multi_index(self.members(reports), self.counts)
+        cells, occupied = pd.factorize(combined)
+        return cells, np.unravel_index(occupied, self.counts)
 
     def size_band(self, reports: Reports) -> Ints:
         """0 for an unknown size, then 1 for the smallest firms."""

@@ -131,8 +131,6 @@ AUTOENCODER_PAPER_RATIOS = (
 )
 # fmt: on
 
-# A year's movement in an item is measured against one of these.
-MOVE_BASES = {"move": ("revenue", "revenue"), "shift": ("total_assets", "assets")}
 _DECLARED: dict[str, Indicator] = {
     ratio.key: ratio for ratio in (*RATIOS.values(), *_AUTOENCODER_PAPER_ONLY)
 }
@@ -140,7 +138,7 @@ _DECLARED: dict[str, Indicator] = {
 
 @cache
 def indicator(key: str) -> Indicator:
-    """A declared ratio, `file:COLUMN`, or an item's `amount:`, `share:`, `move:` or `shift:`."""
+    """A declared ratio, `file:COLUMN`, or an item's `amount:`, `share:` or `move:`."""
     kind, _, subject = key.partition(":")
     if not subject:
         return _DECLARED[key]
@@ -153,9 +151,8 @@ def indicator(key: str) -> Indicator:
     if kind == "share":
         phrase = f"{name} {verb} {{}} of assets"
         return _ratio(key, f"{name} to assets", f"{subject} / total_assets", subject, phrase)
-    base, in_words = MOVE_BASES[kind]
-    formula = f"({subject} - {subject}') / {base}'"
-    phrase = f"{name} moved by {{}} of prior-year {in_words}"
+    formula = f"({subject} - {subject}') / revenue'"
+    phrase = f"{name} moved by {{}} of prior-year revenue"
     return _ratio(key, f"Movement in {name.lower()}", formula, subject, phrase)
 
 

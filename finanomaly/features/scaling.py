@@ -56,6 +56,11 @@ class FeatureScale:
             spread *= spreads[groups]
         return centre, spread
 
+    def value_at(self, members: Sequence[Ints], score: float) -> Floats:
+        """The raw value that has this normal score, for each combination of groups."""
+        centre, spread = self.norms(members)
+        return np.asarray(np.interp(centre + score * spread, self.scores, self.knots))
+
 
 def _normal_knots(ordered: Floats) -> tuple[Floats, Floats]:
     """Distinct quantiles and the normal scores of their mid-ranks, so that ties share a score."""
@@ -92,7 +97,7 @@ class PeerScaler:
 
     def transform(self, reports: Reports) -> Floats:
         """Reports × features in float32, NaN where a feature is missing."""
-        cells, members = self._cells(reports)
+        cells, members = self.groups.cells(reports)
         matrix = np.empty((len(reports), len(self.scales)), dtype=np.float32, order="F")
         columns = zip(self.scales.values(), feature_columns(self.features, reports), strict=True)
         for number, (scale, values) in enumerate(columns):
@@ -104,12 +109,4 @@ class PeerScaler:
 
     def peer_value(self, feature: str, reports: Reports, score: float = 0.0) -> Floats:
         """The raw value at which each report would get this score; at 0, its peers' typical one."""
-        scale = self.scales[feature]
-        centre, spread = scale.norms(self.groups.members(reports))
-        return np.asarray(np.interp(centre + score * spread, scale.scores, scale.knots))
-
-    def _cells(self, reports: Reports) -> tuple[Ints, Sequence[Ints]]:
-        """Each report's combination of groups, and the groups of each such combination."""
-        combined = np.ravel_multi_index(self.groups.members(reports), self.groups.counts)
-        occupied, cells = np.unique(combined, return_inverse=True)
-        return cells, np.unravel_index(occupied, self.groups.counts)
+        return self.scales[feature].value_at(self.groups.members(reports), score)

@@ -11,7 +11,7 @@ from finanomaly.errors import InputError
 from finanomaly.screening.run import Run
 from finanomaly.statements.eligibility import sizes
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
-from finanomaly.statements.periods import period_step
+from finanomaly.statements.periods import UNDATED, period_step
 
 STOPPED_FILING = "Stopped filing"
 _RECENT_PERIODS = {1: 2, 4: 4}
@@ -68,6 +68,7 @@ class Population:
 def population(run: Run, period: str | None = None) -> Population:
     """One period's reports; by default each firm's latest, if that is recent."""
     panel = run.panel
+    period = period and period.upper().replace(" ", "").replace(UNDATED.upper(), UNDATED)
     if period is None:
         candidates = panel.latest_positions()
         passed_over = _not_current(panel, candidates)
@@ -88,7 +89,7 @@ def _not_current(panel: Panel, latest: Ints) -> pd.Series:
     """Why a firm's last row in the panel is not its current report, indexed by position."""
     oldest_recent = panel.steps.max() - _RECENT_PERIODS[panel.periods_per_year] + 1
     stopped = pd.Series(STOPPED_FILING, latest[panel.steps[latest] < oldest_recent], dtype="str")
-    aside = panel.set_aside[panel.set_aside["period"].isin(panel.periods)]
+    aside = panel.set_aside[panel.set_aside["period"].isin(panel.periods)].dropna(subset="period")
     if aside.empty:
         return stopped
     last_kept = panel.describe(latest)[["firm", "period"]].reset_index(names="position")

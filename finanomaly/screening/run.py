@@ -57,9 +57,15 @@ class Run:
             return self._reasons[self._reasons["position"].isin(positions)]
 
     def scores(self) -> pd.DataFrame:
-        """Every row of the panel with its index and status."""
+        """Every firm and period that was read, with its index and status."""
         status = self.status(np.arange(len(self.panel)))
-        return self.panel.rows[["firm", "period"]].assign(anomaly_index=self.index(), status=status)
+        keys = ["firm", "period"]
+        kept = self.panel.rows[keys].assign(anomaly_index=self.index(), status=status)
+        aside = self.panel.set_aside.dropna(subset=keys).drop_duplicates(keys)
+        if aside.empty:
+            return kept
+        aside = aside[[*keys, "cause"]].astype("str").rename(columns={"cause": "status"})
+        return pd.concat([kept, aside]).drop_duplicates(keys).sort_values(keys, ignore_index=True)
 
     @cached_property
     def set_aside(self) -> pd.DataFrame:

@@ -1,8 +1,9 @@
 """Where to cut the ranked list."""
 
 import math
+import re
 from dataclasses import dataclass
-from typing import Literal
+from typing import Literal, Self
 
 import numpy as np
 import pandas as pd
@@ -10,6 +11,7 @@ import pandas as pd
 from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.errors import InputError
 from finanomaly.screening.population import Population
+from finanomaly.wording import counted, percent
 
 Rule = Literal["top", "count", "min_index", "sector_quantile", "sector_z", "sector_iqr"]
 RULES: dict[Rule, str] = {
@@ -36,6 +38,14 @@ class Threshold:
             raise InputError("A threshold must be a number, zero or more.")
         if self.rule in ("top", "sector_quantile") and self.value > 1:
             raise InputError("The top share must be between 0% and 100%.")
+
+    @classmethod
+    def top(cls, share: str) -> Self:
+        """From a share as typed: `1%`, `0,5 %` or `0.01`. A bare 1 could be 1% or all."""
+        typed = re.fullmatch(r"(\d*\.?\d+)\s*(%?)", share.strip().replace(",", "."))
+        if not typed or (not typed[2] and float(typed[1]) >= 1):
+            raise InputError(f"Write the top share with a percent sign, such as 1%, not '{share}'.")
+        return cls("top", float(typed[1]) / (100 if typed[2] else 1))
 
     def __str__(self) -> str:
         return RULES[self.rule].format(value=self.value, share=f"{100 * self.value:.4g}%")
@@ -86,6 +96,17 @@ class Flags:
     @property
     def share(self) -> float:
         return self.count / max(1, len(self.population))
+
+    @property
+    def summary(self) -> str:
+        coverage = self.population.coverage
+        in_money = percent(coverage.size_scored / coverage.size) if coverage.size else ""
+        return (
+            f"{self.count:,} of {counted(len(self.population), 'firm')} flagged for review. "
+            f"{counted(coverage.firms - coverage.firms_scored, 'other')} stopped filing or "
+            "could not be scored."
+            + (f" The firms scored hold {in_money} of all firms' size." if in_money else "")
+        )
 
 
 def flag(population: Population, threshold: Threshold | None = None) -> Flags:

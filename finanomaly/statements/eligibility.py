@@ -12,7 +12,6 @@ from finanomaly.statements.panel import Panel
 NO_USABLE_SIZE = "No usable size"
 # A size is unusable when it is both this many times and this many spreads below the median.
 SIZE_FACTOR, SIZE_SPREADS = 1000, 3.5
-_MOST_SIZES = 100_000
 _SHEET_ITEMS = ("total_assets", "current_assets", "fixed_assets", "total_liabilities", "equity")
 
 
@@ -32,21 +31,19 @@ def _sheet_fingerprints(panel: Panel) -> Floats:
     return prints
 
 
-def _shared_fingerprints(panel: Panel) -> Floats:
-    assets = panel.column("total_assets")
-    stated = sum(np.abs(panel.column(item)) > 0 for item in _SHEET_ITEMS)
-    telling = (assets > 0) & (np.asarray(stated) >= 3)
-    if not telling.any():
-        return np.empty(0)
-    # Small dormant firms match by chance: they hold the minimum share capital and nothing else.
-    telling &= assets >= np.quantile(assets[telling][:_MOST_SIZES], 0.25)
-    prints = np.sort(_sheet_fingerprints(panel)[telling])
-    return np.unique(prints[1:][prints[1:] == prints[:-1]])
+def census(panel: Panel) -> Floats:
+    """Size and balance sheet fingerprint by row: all that the rules need of a population."""
+    stated = np.zeros(len(panel), dtype=np.int8)
+    for item in _SHEET_ITEMS:
+        if item in panel.rows:
+            stated += np.abs(panel.column(item)) > 0
+    telling = (panel.column("total_assets") > 0) & (stated >= 3)
+    return np.stack([sizes(panel), np.where(telling, _sheet_fingerprints(panel), np.nan)])
 
 
 def shared_balance_sheets(panel: Panel) -> Mask:
     """Rows whose balance sheet another firm also reports for the same period."""
-    return Eligibility(0.0, _shared_fingerprints(panel)).reports_group_sheet(panel)
+    return Eligibility.fit(panel).reports_group_sheet(panel)
 
 
 @dataclass(frozen=True)
@@ -58,14 +55,19 @@ class Eligibility:
 
     @classmethod
     def fit(cls, panel: Panel) -> Self:
-        size = sizes(panel)
-        positive = size[size > 0]
-        if len(positive) <= len(panel) / 2:
-            return cls(0.0, _shared_fingerprints(panel))
-        logs = np.log(positive[:: 1 + len(positive) // _MOST_SIZES])
-        low, median, high = np.quantile(logs, [0.16, 0.5, 0.84])
-        reach = max(np.log(SIZE_FACTOR), SIZE_SPREADS * (high - low) / 2)
-        return cls(float(np.exp(median - reach)), _shared_fingerprints(panel))
+        return cls.from_census(census(panel))
+
+    @classmethod
+    def from_census(cls, figures: Floats) -> Self:
+        size, prints = figures
+        positive = np.sort(size[size > 0])
+        if len(positive) <= len(size) / 2:
+            return cls(0.0, np.empty(0))
+        low, median, high = positive[(np.array([0.16, 0.5, 0.84]) * len(positive)).astype(int)]
+        factor = max(SIZE_FACTOR, (high / low) ** (SIZE_SPREADS / 2))
+        # Small dormant firms match by chance: they hold the minimum share capital and no more.
+        prints = np.sort(prints[size >= low])
+        return cls(float(median / factor), np.unique(prints[1:][prints[1:] == prints[:-1]]))
 
     def usable(self, panel: Panel) -> Mask:
         if not self.size_floor:

@@ -22,11 +22,13 @@ class Scheme:
     """One amount moves every item in `moves`, up (1) or down (-1).
 
     `traces` are the accounts that the entry is booked to, the one most at risk first.
+    `hints` are accounts that it may have been booked to.
     """
 
     title: str
     moves: dict[str, int]
     traces: tuple[str, ...]
+    hints: tuple[str, ...] = ()
 
     def fits(self, items: Sequence[str]) -> bool:
         return self.traces[0] in items
@@ -49,7 +51,7 @@ SCHEMES = {
     "capitalised_expenses": Scheme(
         "Capitalised expenses",
         _COSTS_DOWN | _FIXED_ASSETS_UP | _profit(1),
-        ("fixed_assets", "operating_expenses"),
+        ("fixed_assets",),
     ),
     "inflated_inventory": Scheme(
         "Inflated inventory",
@@ -61,7 +63,8 @@ SCHEMES = {
         {"payables": -1, "current_liabilities": -1, "total_liabilities": -1}
         | _COSTS_DOWN
         | _profit(1),
-        ("current_liabilities", "payables", "operating_expenses"),
+        ("current_liabilities",),
+        ("payables",),
     ),
     "understated_depreciation": Scheme(
         "Understated depreciation",
@@ -71,7 +74,7 @@ SCHEMES = {
     "big_bath": Scheme(
         "Big bath",
         {"fixed_assets": -1, "total_assets": -1, "operating_expenses": 1} | _profit(-1),
-        ("fixed_assets", "operating_expenses"),
+        ("fixed_assets",),
     ),
 }
 
@@ -121,10 +124,10 @@ def plant_at_random(
     return plant(panel, positions, schemes, random.uniform(*shares, len(positions)))
 
 
-def with_planted_labels(panel: Panel, seed: int) -> Panel:
+def with_planted_labels(panel: Panel, positions: Ints, seed: int) -> Panel:
     """A copy to train on, in which label 1 means planted and 0 untouched."""
-    has_comparatives = panel.year_before(np.arange(len(panel))) >= 0
-    candidates = np.flatnonzero(has_comparatives | ~has_comparatives.any())
+    has_comparatives = panel.year_before(positions) >= 0
+    candidates = positions[has_comparatives | ~has_comparatives.any()]
     count = round(TRAINING_RATE * len(candidates))
     planted, record = plant_at_random(panel, candidates, count, TRAINING_SHARES, seed)
     labels = np.zeros(len(panel))

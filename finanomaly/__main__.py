@@ -1,0 +1,3 @@
+from finanomaly.cli import main
+
+main()

@@ -1,0 +1,94 @@
+"""The options that choose or train a model, shared by `train`, `score` and `screen`."""
+
+import sys
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated
+
+import typer
+
+from finanomaly.errors import InputError
+
+if TYPE_CHECKING:
+    from finanomaly.detectors.contract import OnProgress, Progress
+    from finanomaly.detectors.model import Model
+    from finanomaly.statements.panel import Panel
+
+Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
+DetectorName = Annotated[
+    str | None, typer.Option("--detector", metavar="NAME", help="The method; auto by default.")
+]
+Preset = Annotated[str | None, typer.Option(help="'published' keeps the paper's settings.")]
+Settings = Annotated[
+    list[str] | None,
+    typer.Option("--set", metavar="NAME=VALUE", help="Change a setting. Repeatable."),
+]
+Seed = Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="One seed, one result.")]
+ModelFile = Annotated[
+    Path | None, typer.Option("--model", metavar="FILE", help="Score with this saved model.")
+]
+
+
+@dataclass(frozen=True)
+class ModelChoice:
+    """A saved model, or how to train one. Mistakes are refused before any statements are read."""
+
+    detector: str | None
+    preset: str | None
+    settings: list[str] | None
+    seed: int | None
+    file: Path | None = None
+    planted_labels: bool = False
+
+    def __post_init__(self) -> None:
+        from finanomaly.detectors.registry import detector_class
+
+        if self.file and (self.detector or self.preset or self.seed is not None):
+            raise InputError("--model is already trained: drop --detector, --preset and --seed.")
+        if self.detector:
+            detector_class(self.detector)
+
+    def model(self, panel: "Panel") -> "Model":
+        from finanomaly.detectors.model import train
+        from finanomaly.detectors.registry import DEFAULT_DETECTOR
+
+        changes = dict(change.partition("=")[::2] for change in self.settings or [])
+        if self.file:
+            from finanomaly.detectors.model_file import load_model
+
+            saved = load_model(self.file)
+            return saved.adjusted(changes) if changes else saved
+        return train(
+            panel,
+            self.detector or DEFAULT_DETECTOR,
+            preset=self.preset or "default",
+            settings=changes,
+            seed=self.seed or 0,
+            planted_labels=self.planted_labels,
+            on_progress=_progress_printer(),
+        )
+
+
+def say(*lines: str) -> None:
+    for line in lines:
+        print(line, file=sys.stderr)
+
+
+def check_output(output: Path, *suffixes: str) -> None:
+    if output.suffix.lower() not in suffixes:
+        raise InputError(f"The output's name must end in {' or '.join(suffixes)}.")
+    if not output.parent.is_dir():
+        raise InputError(f"There is no folder '{output.parent}' to write to.")
+
+
+def _progress_printer() -> "OnProgress":
+    """Prints each new stage, and then each tenth of the work."""
+    printed: set[tuple[str, int]] = set()
+
+    def show(progress: "Progress") -> None:
+        if (step := (progress.stage, int(10 * progress.done))) not in printed:
+            printed.add(step)
+            losses = "".join(f", {name} {loss:.4f}" for name, loss in progress.losses.items())
+            say(f"{progress.done:4.0%} {progress.stage}{losses}")
+
+    return show

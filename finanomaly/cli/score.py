@@ -1,0 +1,28 @@
+"""`finanomaly score`."""
+
+from finanomaly.cli import model_options as options
+from finanomaly.cli.reading_options import StatementFiles, takes_statement_files
+
+
+@takes_statement_files
+def score(
+    files: StatementFiles,
+    output: options.Output,
+    detector: options.DetectorName = None,
+    model: options.ModelFile = None,
+    preset: options.Preset = None,
+    settings: options.Settings = None,
+    seed: options.Seed = None,
+) -> None:
+    """Write the anomaly index of every firm and period."""
+    from finanomaly.screening.cautions import cautions
+    from finanomaly.screening.run import Run
+    from finanomaly.spreadsheets import write_table
+
+    options.check_output(output, ".csv", ".xlsx")
+    choice = options.ModelChoice(detector, preset, settings, seed, model)
+    panel = files.read()
+    run = Run(choice.model(panel), panel)
+    write_table(run.scores(), output)
+    options.say(*(f"{count:>9,}  {what}" for what, count in run.reconciliation.items()))
+    options.say(*cautions(run))

@@ -1,0 +1,1 @@
+"""The default detector: three lenses without labels, a tree ensemble with them."""

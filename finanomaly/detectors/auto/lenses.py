@@ -1,0 +1,151 @@
+"""Joining the three lenses into one index, with no labels."""
+
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.detectors.auto import ratio_lenses
+from finanomaly.detectors.auto.scheme_lens import Match, SchemeLens
+from finanomaly.detectors.tails import Tail, TailsByHistory
+from finanomaly.features.history import feature_name
+from finanomaly.features.reports import Reports
+from finanomaly.features.scaling import PeerScaler
+from finanomaly.statements.schemes import SCHEMES
+from finanomaly.wording import money
+
+# Outside its own extreme tail the scheme lens mostly sees healthy growth. It has no say below
+# the top 8%, and from the top 4% it counts as twice as rare as the other two lenses together.
+_SCHEME_SURPRISES = (-np.log(0.08), -np.log(0.04), 1e5)
+_SCHEME_COUNTS_AS = (0.0, -np.log(0.02), 1e5)
+# Keeps the least unusual firms' index clear of zero, for a log scale.
+_FLOOR = 0.3
+
+
+@dataclass(frozen=True)
+class Readings:
+    """What the lenses see in some reports: peer scores, and each lens's surprise."""
+
+    scores: Floats
+    unusualness: Floats
+    pressure: Floats
+    scheme: Floats
+
+
+@dataclass(frozen=True)
+class Lenses:
+    scaler: PeerScaler
+    schemes: SchemeLens
+    unusualness: TailsByHistory
+    pressure: TailsByHistory
+    scheme: Tail
+    joined: Tail
+
+    @classmethod
+    def fit(cls, reports: Reports, seed: int) -> Self:
+        scaler, years = PeerScaler.fit(reports, seed), reports.years_of_history
+        schemes, scores = SchemeLens.fit(reports, scaler.groups), scaler.transform(reports)
+        lenses = ratio_lenses.unusualness(scores), ratio_lenses.pressure(scores, scaler.features)
+        tails = [TailsByHistory.fit(lens, years) for lens in lenses]
+        joined = tails[0].surprise(lenses[0], years) + tails[1].surprise(lenses[1], years)
+        scheme = Tail.fit(schemes.strongest(reports, scaler.groups))
+        return cls(scaler, schemes, tails[0], tails[1], scheme, Tail.fit(joined))
+
+    def read(self, reports: Reports) -> Readings:
+        scores, years = self.scaler.transform(reports), reports.years_of_history
+        return Readings(
+            scores,
+            self.unusualness.surprise(ratio_lenses.unusualness(scores), years),
+            self.pressure.surprise(ratio_lenses.pressure(scores, self.scaler.features), years),
+            self.scheme.surprise(self.schemes.strongest(reports, self.scaler.groups)),
+        )
+
+    def index(self, readings: Readings) -> Floats:
+        joined = readings.unusualness + readings.pressure
+        joined = np.where(self._scheme_leads(readings), self._as_joined(readings.scheme), joined)
+        return (joined + _FLOOR) / (self.joined.score(np.log([2.0])) + _FLOOR)
+
+    def drivers(self, reports: Reports) -> pd.DataFrame:
+        """Each lens's surprise, shared out among the features that make it."""
+        readings, features = self.read(reports), self.scaler.features
+        strain = np.zeros_like(readings.scores)
+        for signs in ratio_lenses.pressure_signs(features).values():
+            strain[:, list(signs)] += ratio_lenses.pressure_parts(readings.scores, signs)
+        # A reason shows this year and last, so prefer the aspects that those figures bear out.
+        visible = np.array([1 if key.startswith(("level", "change")) else 0.5 for key in features])
+        parts = _shared_out(readings.unusualness, visible * np.fmax(readings.scores**2, 0))
+        parts += _shared_out(readings.pressure, visible * strain.clip(min=0))
+        drivers = pd.DataFrame(parts, columns=features)
+        moves = self._scheme_drivers(reports, readings, above=parts.max(axis=1))
+        return pd.concat([drivers, moves], axis=1)
+
+    def table(self, reports: Reports) -> pd.DataFrame:
+        """Each lens for each report. `strength` is the share of training firms below it."""
+        readings, features = self.read(reports), self.scaler.features
+        furthest = np.fmax(readings.scores**2, 0).argmax(axis=1)
+        kinds = pd.DataFrame(ratio_lenses.pressures(readings.scores, features), range(len(reports)))
+        lenses = {
+            "Unusualness": (
+                readings.unusualness,
+                [f"Furthest from peers: {feature_name(features[column])}" for column in furthest],
+            ),
+            "Pressure": (
+                readings.pressure if len(kinds.columns) else np.full(len(reports), np.nan),
+                [_strains(row) for _, row in kinds.iterrows()],
+            ),
+            "Schemes": (readings.scheme, self._closest_schemes(reports, readings)),
+        }
+        return pd.concat(
+            pd.DataFrame({"position": reports.positions, "lens": lens}).assign(
+                strength=-np.expm1(-surprise), detail=details
+            )
+            for lens, (surprise, details) in lenses.items()
+        ).reset_index(drop=True)
+
+    def _as_joined(self, scheme: Floats) -> Floats:
+        return self.joined.score(np.interp(scheme, _SCHEME_SURPRISES, _SCHEME_COUNTS_AS))
+
+    def _scheme_leads(self, readings: Readings) -> Mask:
+        return self._as_joined(readings.scheme) > readings.unusualness + readings.pressure
+
+    def _best_matches(self, reports: Reports) -> tuple[dict[str, Match], Ints]:
+        """Every scheme's match, and the number of each report's best one, or -1."""
+        matches = self.schemes.matches(reports, self.scaler.groups)
+        none = np.full(len(reports), -0.5)
+        surprises = [none, *(np.nan_to_num(match.surprise, nan=-1) for match in matches.values())]
+        return matches, np.argmax(surprises, axis=0) - 1
+
+    def _scheme_drivers(self, reports: Reports, readings: Readings, above: Floats) -> pd.DataFrame:
+        """Where a scheme sets the index, the accounts it moved come first, its main one on top."""
+        (matches, best), leads = self._best_matches(reports), self._scheme_leads(readings)
+        moves: dict[str, Floats] = {}
+        for number, match in enumerate(matches.values()):
+            for order, (item, gain) in enumerate(match.gains.items()):
+                weights = moves.setdefault(f"change:move:{item}", np.zeros(len(reports)))
+                shown = leads & (best == number) & (gain > 0)
+                weights[shown] = (above + readings.scheme / (1 + order))[shown]
+        return pd.DataFrame(moves, range(len(reports)))
+
+    def _closest_schemes(self, reports: Reports, readings: Readings) -> list[str]:
+        matches, best = self._best_matches(reports)
+        details = ["Needs revenue, profit and last year's figures"] * len(reports)
+        for number, (key, match) in enumerate(matches.items()):
+            for row in np.flatnonzero(best == number):
+                pattern = f"{SCHEMES[key].title.lower()} of about {money(match.amount[row], 1)}"
+                stands_out = readings.scheme[row] > _SCHEME_SURPRISES[0]
+                details[row] = f"The movements fit {pattern}" if stands_out else "No pattern fits"
+        return details
+
+
+def _shared_out(surprise: Floats, parts: Floats) -> Floats:
+    totals = np.maximum(parts.sum(axis=1), 1e-9)
+    return parts * (np.nan_to_num(surprise) / totals)[:, None]
+
+
+def _strains(kinds: pd.Series) -> str:
+    if kinds.empty:
+        return "Needs profit, cash flow, liabilities or earlier years"
+    marked = kinds[kinds > 0.75].sort_values(ascending=False)
+    return ", ".join(marked.index).capitalize() or "No marked strain"

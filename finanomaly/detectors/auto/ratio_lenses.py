@@ -1,0 +1,62 @@
+"""The two lenses that read peer scores: unusualness and pressure.
+
+Each is given as reports × features, every feature's part of the lens, so the same numbers make
+the score and the reasons.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from finanomaly.arrays import Floats
+from finanomaly.features.history import aspect_of
+
+# Each kind of pressure counts equally. The sign is the direction that strains a firm.
+PRESSURES = {
+    "weak profit": {"level:roa": -1, "mean:roa": -1, "level:roe": -1, "mean:roe": -1}
+    | {"mean:operating_return": -1, "mean:net_margin": -1},
+    "weak cash flow": {"mean:cash_return": -1, "mean:cash_cover": -1},
+    "leverage": {"level:debt_to_assets": 1, "level:debt_to_equity": 1}
+    | {"level:market_cover": -1, "level:finance_burden": 1},
+    "low liquidity": {"level:current_ratio": -1},
+}
+VOLATILITY = "volatility"
+# A mean over few features is drawn towards the ordinary, as if this many more were typical.
+_TYPICAL_FEATURES = 2
+
+
+def unusualness(scores: Floats) -> Floats:
+    """The mean squared peer score."""
+    squares = np.fmax(scores**2, 0)
+    known = np.count_nonzero(~np.isnan(scores), axis=1)
+    mean = (squares.sum(axis=1, dtype=np.float64) + _TYPICAL_FEATURES) / (known + _TYPICAL_FEATURES)
+    return np.where(known > 0, mean, np.nan)
+
+
+def pressure_signs(features: Sequence[str]) -> dict[str, dict[int, int]]:
+    """For each kind of pressure that these features show: column numbers and their signs."""
+    # A ready-made column named like one of our ratios means the same.
+    plain = [feature.replace("file:", "", 1).lower() for feature in features]
+    kinds = {
+        kind: {number: signs[key] for number, key in enumerate(plain) if key in signs}
+        for kind, signs in PRESSURES.items()
+    }
+    kinds[VOLATILITY] = {n: 1 for n, key in enumerate(features) if aspect_of(key) == "spread"}
+    return {kind: signs for kind, signs in kinds.items() if signs}
+
+
+def pressure_parts(scores: Floats, signs: dict[int, int]) -> Floats:
+    """Reports × the features of one kind of pressure. A row adds up to its mean signed score."""
+    signed = scores[:, list(signs)] * np.array(list(signs.values()), dtype=np.float32)
+    known = ~np.isnan(signed)
+    return np.where(known, signed, 0) / np.maximum(known.sum(axis=1, keepdims=True), 1)
+
+
+def pressures(scores: Floats, features: Sequence[str]) -> dict[str, Floats]:
+    """Each kind's strength, in standard deviations; 0 where the report doesn't show it."""
+    kinds = pressure_signs(features)
+    return {kind: pressure_parts(scores, signs).sum(axis=1) for kind, signs in kinds.items()}
+
+
+def pressure(scores: Floats, features: Sequence[str]) -> Floats:
+    return sum(pressures(scores, features).values(), np.zeros(len(scores)))
