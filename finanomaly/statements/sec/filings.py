@@ -19,6 +19,8 @@ OTHER_CURRENCY = "Another currency"
 # Cash and equity are also given for the day before the earliest year shown.
 TELLING_ITEMS = ["total_assets", "revenue", "net_income", "operating_cash_flow"]
 REPORT = ["firm", "period"]
+# Bounds the memory taken by the table of every tag.
+FILINGS_AT_A_TIME = 4000
 
 
 def read_filings(files: Iterable[tuple[str, bytes]], *, quarterly: bool = False) -> Panel:
@@ -78,7 +80,9 @@ def _figures(sources: list[Source], filings: pd.DataFrame) -> pd.DataFrame:
     # The others are translations of a few figures, for the reader's convenience.
     use = facts.value_counts(["filing", "currency"]).reset_index().drop_duplicates("filing")
     currencies = use[["filing", "currency"]]
-    figures = to_items(facts.merge(currencies)).merge(currencies, on="filing")
+    facts = facts.merge(currencies)
+    batches = facts.groupby(facts["filing"] // FILINGS_AT_A_TIME)
+    figures = pd.concat(to_items(batch) for _, batch in batches).merge(currencies, on="filing")
     figures["order"] = figures["filing"]
     return figures.merge(filings[["order", "firm", "form"]], on="order")
 

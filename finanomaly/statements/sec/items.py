@@ -1,18 +1,9 @@
 """XBRL tags to items. Whatever is derived is derived within one filing."""
 
-import tomllib
-from functools import cache
-from importlib.resources import files
-
 import pandas as pd
 
+from finanomaly.statements.reading.synonyms import xbrl_tags
 from finanomaly.statements.vocabulary import FLOWS
-
-
-@cache
-def tags_by_item() -> dict[str, list[str]]:
-    return dict(tomllib.loads(files(__package__).joinpath("xbrl.toml").read_text("utf-8"))["xbrl"])
-
 
 # Where a filing tags no total, these lines add up to it.
 PARTS = {
@@ -50,7 +41,7 @@ CONTEXT = ["filing", "end", "months"]
 
 
 def wanted_tags() -> list[str]:
-    lists = [*tags_by_item().values(), *PARTS.values(), TRADE_REVENUE, BANK_REVENUE, OUTSIDE_EQUITY]
+    lists = [*xbrl_tags().values(), *PARTS.values(), TRADE_REVENUE, BANK_REVENUE, OUTSIDE_EQUITY]
     return [*(tag for tags in lists for tag in tags), BALANCE_SHEET_TOTAL, GROSS_PROFIT]
 
 
@@ -60,7 +51,7 @@ def to_items(facts: pd.DataFrame) -> pd.DataFrame:
         index=CONTEXT, columns="tag", values="value"
     )
     tagged = tagged.reindex(columns=wanted_tags())
-    items = pd.DataFrame({item: _first(tagged[tags]) for item, tags in tags_by_item().items()})
+    items = pd.DataFrame({item: _first(tagged[tags]) for item, tags in xbrl_tags().items()})
     _complete_income_statement(items, tagged)
     _complete_balance_sheet(items, tagged)
     figures = items.melt(var_name="item", ignore_index=False).dropna().reset_index()
@@ -94,7 +85,7 @@ def _complete_income_statement(items: pd.DataFrame, tagged: pd.DataFrame) -> Non
 
 def _complete_balance_sheet(items: pd.DataFrame, tagged: pd.DataFrame) -> None:
     _fill(items, "total_assets", tagged[BALANCE_SHEET_TOTAL])
-    is_parents_only = tagged[tags_by_item()["equity"]].filter(like="Including").isna().all(axis=1)
+    is_parents_only = tagged[xbrl_tags()["equity"]].filter(like="Including").isna().all(axis=1)
     items["equity"] += tagged["MinorityInterest"].where(is_parents_only).fillna(0)
     net_assets = tagged[BALANCE_SHEET_TOTAL] - items["total_liabilities"]
     has_outside_equity = tagged[OUTSIDE_EQUITY].notna().any(axis=1)
