@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from finanomaly.ui import frame
+from finanomaly.ui import access, frame, server
 from finanomaly.ui.text import show_problem
 
 HERE = Path(__file__).parent
@@ -18,7 +18,9 @@ PAGES = {
 
 
 def main() -> None:
-    st.set_page_config("finanomaly", HERE / "assets/icon.svg", layout="wide")
+    st.set_page_config(
+        "finanomaly", HERE / "assets/icon.svg", layout="wide", initial_sidebar_state=230
+    )
     st.logo(HERE / "assets/logo.svg", size="large", icon_image=HERE / "assets/icon.svg")
     page = st.navigation(
         {
@@ -30,10 +32,13 @@ def main() -> None:
         },
         expanded=True,
     )
+    access.require_sign_in()
     frame.choose_engagement()
     frame.sidebar()
     frame.simulated_banner()
     page.run()
 
 
-app = st.App(main, on_script_error=show_problem)
+app = st.App(
+    main, middleware=server.MIDDLEWARE, lifespan=server.lifespan, on_script_error=show_problem
+)

@@ -1,3 +1,25 @@
+import streamlit as st
+
+from finanomaly.ui import access
+from finanomaly.ui.engagement_details import engagement_actions, log_table, member_list, run_list
+from finanomaly.ui.engagement_list import engagement_importer, engagement_list, new_engagement_form
 from finanomaly.ui.text import page_header
 
-page_header("Engagements", "PLACEHOLDER: its owner overwrites this file")
+page_header("Engagements", "Which piece of work is this?")
+
+with st.container(border=True):
+    engagement_actions()
+    parts = {"Runs": run_list, "Log": log_table}
+    if access.sign_in_required():
+        parts["Members"] = member_list
+    for tab, draw in zip(st.tabs(list(parts)), parts.values(), strict=True):
+        with tab:
+            draw()
+
+st.subheader("All engagements", anchor=False)
+listed, added = st.columns([3, 2], gap="medium")
+with listed:
+    engagement_list()
+with added, st.container(border=True):
+    new_engagement_form()
+    engagement_importer()

@@ -69,7 +69,7 @@ def open_engagement(engagement_id: str, user: User) -> Engagement:
     if not _ID.fullmatch(engagement_id):
         raise InputError(UNAVAILABLE)
     engagement = Engagement(home() / "engagements" / engagement_id, user)
-    engagement.query("SELECT 1")
+    engagement.check_access()
     return engagement
 
 

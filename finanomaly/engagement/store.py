@@ -80,6 +80,10 @@ class Engagement:
     def archived(self) -> bool:
         return bool(self.query("SELECT archived FROM about")[0]["archived"])
 
+    def check_access(self) -> None:
+        """Raises unless the engagement exists and the user is a member."""
+        self.query("SELECT 1")
+
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
         with self._connection() as db:
             return db.execute(sql, parameters).fetchall()

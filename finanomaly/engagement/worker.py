@@ -17,6 +17,8 @@ from finanomaly.errors import InputError
 # own result.
 JOB_KINDS = {
     "train": "finanomaly.engagement.training:training_job",
+    "evaluation": "finanomaly.engagement.evaluations:evaluation_job",
+    "experiment": "finanomaly.engagement.evaluations:experiment_job",
 }
 _PAUSE_SECONDS = 0.3
 

@@ -5,9 +5,9 @@ import streamlit as st
 from finanomaly.engagement.catalogue import create_engagement, list_engagements, open_engagement
 from finanomaly.engagement.runs import current_run
 from finanomaly.errors import InputError
-from finanomaly.ui import session
+from finanomaly.ui import access, session
 from finanomaly.ui.jobs import job_summary
-from finanomaly.ui.text import plain
+from finanomaly.ui.text import empty_state, plain
 
 _FIRST_NAME = "Untitled engagement"
 
@@ -15,8 +15,7 @@ _FIRST_NAME = "Untitled engagement"
 def choose_engagement() -> None:
     """Open the one named in the link, or stay in this tab's, or take the one last opened."""
     if linked := st.query_params.get("engagement"):
-        del st.query_params["engagement"]
-        session.switch_to(open_engagement(linked, session.user()))
+        _follow_link(linked)
     if _still_open():
         return
     lost = session.OPEN_ENGAGEMENT in st.session_state
@@ -28,6 +27,15 @@ def choose_engagement() -> None:
     if lost:
         # A click meant for the old engagement must not land in this one.
         st.rerun()
+
+
+def _follow_link(engagement_id: str) -> None:
+    try:
+        session.switch_to(open_engagement(engagement_id, session.user()))
+    except InputError as refusal:
+        empty_state("This link can't be opened", plain(refusal), "engagements")
+        st.stop()
+    del st.query_params["engagement"]
 
 
 def _still_open() -> bool:
@@ -45,6 +53,9 @@ def sidebar() -> None:
             st.markdown(f"**{plain(engagement.name)}**")
             st.caption(plain(run.title) if run else "Nothing screened yet")
         job_summary()
+        if access.sign_in_required():
+            st.caption(f"Signed in as {plain(engagement.user.name)}")
+            st.button("Sign out", on_click=st.logout, icon=":material/logout:", size="small")
 
 
 def simulated_banner() -> None:

@@ -13,13 +13,16 @@ _POLL_SECONDS = 1
 def job_panel(kind: str) -> bool:
     """Show the running jobs of one kind, or how the last one ended. True while any is running."""
     listed = jobs(session.engagement(), kind)
-    if active := [job.id for job in listed if job.active]:
-        _watch(active, in_full=True)
-    elif listed and listed[0].state == "failed":
-        message = f"{listed[0].title} failed. {listed[0].problem} Nothing stored was harmed."
-        st.error(plain(message), icon=":material/error:")
-    elif listed and listed[0].state == "cancelled":
-        st.info(plain(f"{listed[0].title} was cancelled."), icon=":material/cancel:")
+    active = [job.id for job in listed if job.active]
+    # The container is always there, so that the page below keeps its place and its state.
+    with st.container():
+        if active:
+            _watch(active, in_full=True)
+        elif listed and listed[0].state == "failed":
+            message = f"{listed[0].title} failed. {listed[0].problem} Nothing stored was harmed."
+            st.error(plain(message), icon=":material/error:")
+        elif listed and listed[0].state == "cancelled":
+            st.info(plain(f"{listed[0].title} was cancelled."), icon=":material/cancel:")
     return bool(active)
 
 

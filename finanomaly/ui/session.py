@@ -76,16 +76,26 @@ def confirm_statements(inputs: Inputs, confirmed: Panel) -> None:
     _screen_once(current.id, stored.id)
 
 
+def run_or_refusal() -> StoredRun | InputError:
+    """The run in use, made now if the statements have none, or why there can't be one."""
+    current = engagement()
+    return runs.current_run(current) or _screen_once(current.id, require_statements().id)
+
+
 def stored_run() -> StoredRun:
     """The run in use. Where there can't be one, the page ends with what to do next."""
-    current = engagement()
-    if run := runs.current_run(current):
-        return run
-    outcome = _screen_once(current.id, require_statements().id)
+    outcome = run_or_refusal()
     if isinstance(outcome, InputError):
         empty_state("These statements are not screened yet", plain(outcome), "detector")
         st.stop()
     return outcome
+
+
+def use_model(model_id: int) -> None:
+    """Screen the current statements with a stored model from now on."""
+    current, statements_id, scored = engagement(), require_statements().id, require_panel()
+    with st.spinner("Scoring every report", show_time=True):
+        runs.use_run(current, runs.apply_model(current, model_id, statements_id, scored))
 
 
 def require_run() -> Run:

@@ -1,7 +1,7 @@
 """Words on a page: headings, empty states, problems, and users' text kept as text."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import datetime
 
@@ -31,6 +31,12 @@ def page_header(title: str, question: str) -> None:
     with st.container(gap=None):
         st.title(title, anchor=False)
         st.caption(question)
+
+
+def facts_table(facts: Mapping[str, str]) -> None:
+    """Names and values, which wrap and stay text."""
+    rows = [(f"**{plain(name)}**", plain(value)) for name, value in facts.items()]
+    st.table(rows, border="horizontal", hide_index=True, hide_header=True)
 
 
 def empty_state(title: str, advice: str, page: str | None = None) -> None:

@@ -1,0 +1,119 @@
+"""The open engagement: its name, runs, members and log, and export, archive and delete."""
+
+from functools import partial
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.engagement.archive import export_engagement
+from finanomaly.engagement.catalogue import (
+    MOST_NAME_CHARACTERS,
+    delete_engagement,
+    rename_engagement,
+    set_archived,
+)
+from finanomaly.engagement.members import add_member, members, remove_member
+from finanomaly.engagement.runs import current_run, stored_runs, use_run
+from finanomaly.engagement.statements import stored_statements
+from finanomaly.ui import session
+from finanomaly.ui.downloads import download_button
+from finanomaly.ui.text import plain, problems_shown, when
+
+
+def engagement_actions() -> None:
+    engagement = session.engagement()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        st.subheader(plain(engagement.name), anchor=False)
+        if st.button("Rename", icon=":material/edit:"):
+            _rename()
+        download_button("Export", partial(export_engagement, engagement), f"{engagement.name}.zip")
+        archive = st.button("Archive", icon=":material/archive:", help="Keep it, closed to change.")
+        if st.button("Delete", icon=":material/delete:"):
+            _delete()
+    if archive:
+        with problems_shown():
+            set_archived(engagement, True)
+            st.rerun()
+
+
+@st.dialog("Rename the engagement")
+def _rename() -> None:
+    engagement = session.engagement()
+    with st.form("rename", border=False):
+        name = st.text_input("New name", engagement.name, MOST_NAME_CHARACTERS)
+        if st.form_submit_button("Save", type="primary"):
+            with problems_shown():
+                rename_engagement(engagement, name)
+                st.rerun()
+
+
+@st.dialog("Delete the engagement")
+def _delete() -> None:
+    engagement = session.engagement()
+    st.write(
+        f"This removes **{plain(engagement.name)}** from the disk, with its files, models, runs, "
+        "review notes and sign-offs, for all its members. It can't be undone."
+    )
+    with st.form("delete", border=False):
+        typed = st.text_input("Type its name to confirm")
+        submitted = st.form_submit_button("Delete for good", type="primary")
+    if submitted and typed.split() != engagement.name.split():
+        st.error("That is not its name, so nothing was deleted.")
+    elif submitted:
+        delete_engagement(engagement)
+        # Memory is cleared too. Other engagements load theirs again.
+        st.cache_resource.clear()
+        st.cache_data.clear()
+        st.rerun()
+
+
+def run_list() -> None:
+    engagement = session.engagement()
+    runs, in_use = stored_runs(engagement), current_run(engagement)
+    if not runs:
+        st.caption("No runs yet. Each model applied to confirmed statements is kept here.")
+    for run in runs:
+        files = stored_statements(engagement, run.statements_id).inputs.files
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            with st.container(gap=None):
+                st.markdown(f"**{plain(run.title)}**" + " :blue-badge[In use]" * (run == in_use))
+                scored = f"Model {run.model_id} on {', '.join(file.name for file in files)}"
+                st.caption(plain(f"{scored} · {run.who}, {when(run.at)}"))
+            if run != in_use:
+                st.button("Use", f"use run {run.id}", on_click=use_run, args=(engagement, run))
+
+
+def member_list() -> None:
+    engagement = session.engagement()
+    st.caption("Only members can see this engagement. Each of them can do everything in it.")
+    listed = members(engagement)
+    for member in listed:
+        with st.container(horizontal=True, vertical_alignment="center"):
+            st.text(member, width="stretch")
+            if len(listed) > 1 and st.button("Remove", f"remove {member}", size="small"):
+                remove_member(engagement, member)
+                st.rerun()
+    with st.form("add member", border=False, clear_on_submit=True):
+        email = st.text_input("Email address", help="The one that they sign in with.")
+        if st.form_submit_button("Add member"):
+            with problems_shown():
+                add_member(engagement, email)
+                st.rerun()
+    st.caption("A link for members")
+    st.code(f"{st.context.url}?engagement={engagement.id}", language=None)
+
+
+def log_table() -> None:
+    log = session.engagement().history().iloc[::-1]
+    st.dataframe(
+        log.assign(at=pd.to_datetime(log["at"], utc=True)),
+        hide_index=True,
+        column_config={
+            "at": st.column_config.DatetimeColumn("When (UTC)", format="D MMM YYYY, HH:mm:ss"),
+            "who": "Who",
+            "user": "Account",
+            "action": "What",
+            "detail": st.column_config.TextColumn("Detail", width="large"),
+        },
+        alt="Who did what and when, newest first",
+    )

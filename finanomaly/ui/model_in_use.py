@@ -1,0 +1,62 @@
+"""The card of the model that screens the statements, with its cautions and views."""
+
+import streamlit as st
+
+from finanomaly.detectors.model import Model
+from finanomaly.detectors.settings import declared_settings
+from finanomaly.engagement.model_card import setting_facts, training_facts
+from finanomaly.engagement.models import save_model
+from finanomaly.engagement.runs import StoredRun
+from finanomaly.screening.cautions import cautions
+from finanomaly.ui import session
+from finanomaly.ui.extra_views import model_views
+from finanomaly.ui.model_list import model_download
+from finanomaly.ui.settings_form import settings_form
+from finanomaly.ui.text import facts_table, plain, problems_shown
+
+
+def model_in_use(stored: StoredRun) -> None:
+    run = session.run_by_id(stored.id)
+    detector = run.model.detector
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            st.subheader(f"Model {stored.model_id}: {detector.title}", anchor=False)
+            st.caption(detector.description)
+        model_download(stored.model_id, detector.name, "Download model")
+    if notes := _cautions(*session.run_key()):
+        listed = "\n".join(f"- {plain(note)}" for note in notes)
+        st.warning(listed, icon=":material/warning:", title="Before you rely on it")
+    _card(run.model)
+    _adjustments(stored, run.model)
+    model_views(run)
+
+
+@st.cache_data(max_entries=64, show_spinner="Checking the model against these statements")
+def _cautions(engagement_id: str, run_id: int) -> list[str]:
+    return cautions(session.run_by_id(run_id))
+
+
+def _card(model: Model) -> None:
+    left, right = st.columns(2)
+    with left, st.card("What it learnt from"):
+        facts_table(training_facts(model))
+    with right, st.card("How it turned out"):
+        facts_table(model.detector.summary.facts)
+    with st.expander("Settings and columns it was trained with"):
+        facts_table(setting_facts(model) | {"Columns": ", ".join(model.card.columns)})
+
+
+def _adjustments(stored: StoredRun, model: Model) -> None:
+    settings = model.detector.settings
+    declared = declared_settings(settings)
+    if not any(setting.after_training for setting in declared.values()):
+        return
+    with st.card("Adjust without retraining", caption="The model as it is now stays in the list."):
+        changes = settings_form(settings, f"adjust {stored.model_id}", after_training=True)
+        if st.button("Apply", disabled=not changes):
+            changed = ", ".join(f"{declared[name].label} {changes[name]}" for name in changes)
+            with problems_shown():
+                adjusted = model.adjusted(changes)
+                origin = f"Model {stored.model_id} with {changed}"
+                session.use_model(save_model(session.engagement(), adjusted, origin).id)
+                st.rerun()

@@ -1,0 +1,71 @@
+"""What the web server checks before and after Streamlit handles a request."""
+
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+from starlette.concurrency import run_in_threadpool
+from starlette.datastructures import Headers, MutableHeaders
+from starlette.middleware import Middleware
+from starlette.requests import HTTPConnection
+from starlette.responses import PlainTextResponse
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
+from starlette.websockets import WebSocketClose
+
+from finanomaly.engagement.catalogue import finish_deletions
+from finanomaly.ui.access import NEEDS_PROVIDER, unprotected
+from finanomaly.ui.downloads import may_download
+
+_HEADERS = {
+    # The browser itself then refuses an image from another host, and another site's frame.
+    "Content-Security-Policy": "img-src 'self' data: blob:; frame-ancestors 'self'",
+    "Referrer-Policy": "same-origin",
+    "X-Content-Type-Options": "nosniff",
+}
+
+
+@dataclass
+class _RefuseWhenUnprotected:
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        answer = self.app
+        if scope["type"] != "lifespan" and unprotected(Headers(scope=scope)):
+            is_page = scope["type"] == "http"
+            answer = PlainTextResponse(NEEDS_PROVIDER, 403) if is_page else WebSocketClose()
+        await answer(scope, receive, send)
+
+
+@dataclass
+class _GuardResponses:
+    """Adds the safety headers, and lets a download out only to the holder of its ticket."""
+
+    app: ASGIApp
+
+    async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
+        refused = False
+
+        async def checked_send(message: Message) -> None:
+            nonlocal refused
+            if message["type"] == "http.response.start":
+                headers = MutableHeaders(scope=message)
+                headers.update(_HEADERS)
+                if "attachment" in headers.get("content-disposition", ""):
+                    headers["Cache-Control"] = "no-store"
+                    kind, cookies = headers["content-type"], HTTPConnection(scope).cookies
+                    refused = not await run_in_threadpool(may_download, kind, cookies)
+            if not refused:
+                await send(message)
+
+        await self.app(scope, receive, checked_send)
+        if refused:
+            await PlainTextResponse("File not found", 404)(scope, receive, send)
+
+
+MIDDLEWARE = [Middleware(_RefuseWhenUnprotected), Middleware(_GuardResponses)]
+
+
+@asynccontextmanager
+async def lifespan(_: object) -> AsyncIterator[None]:
+    finish_deletions()
+    yield
