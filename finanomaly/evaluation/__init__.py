@@ -1,0 +1,1 @@
+"""How far a detector can be trusted: protocols, metrics, baselines and experiments."""

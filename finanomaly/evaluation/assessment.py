@@ -1,0 +1,140 @@
+"""A whole evaluation: the honest trial, the papers' splits beside it, and the verdicts."""
+
+from dataclasses import asdict, dataclass
+from typing import Any, Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.detectors.contract import OnProgress, quietly
+from finanomaly.errors import InputError
+from finanomaly.evaluation.baselines import LABEL_FREE, LABEL_TRAINED
+from finanomaly.evaluation.contenders import Contender, DetectorContender, Fitted
+from finanomaly.evaluation.plan import Plan
+from finanomaly.evaluation.planted import PROBE_COLUMNS, Planting
+from finanomaly.evaluation.protocols import Protocol, default_protocol, paper_split
+from finanomaly.evaluation.scoreboard import scoreboard
+from finanomaly.evaluation.trial import Entry, Trial, in_stages, run_trial
+from finanomaly.evaluation.verdict import Verdict, verdict
+from finanomaly.statements.panel import Panel
+from finanomaly.wording import counted
+
+FEW_CASES, SUSPICIOUS_AUC = 50, 0.85
+PLANTED_CAUTION = (
+    "These misstatements are planted. They show which schemes a detector can see, not how much "
+    "real misstatement it finds, and `auto` is built to look for the same schemes."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Assessment:
+    """`boards` holds a scoreboard for each `split`. The rest is of the first, honest one."""
+
+    description: str
+    planted: bool
+    trial: Trial
+    boards: pd.DataFrame
+    probes: pd.DataFrame
+    verdicts: dict[str, Verdict]
+    cautions: tuple[str, ...]
+
+    @property
+    def split(self) -> str:
+        return str(self.boards["split"].iloc[0])
+
+    @property
+    def board(self) -> pd.DataFrame:
+        return self.boards[self.boards["split"] == self.split].set_index("title")
+
+    @property
+    def leaders(self) -> list[str]:
+        """The detectors, then the two best baselines."""
+        rivals = self.board.loc[~self.board["is_detector"], "auc"].dropna()
+        return [*self.verdicts, *rivals.nlargest(2).index]
+
+    def to_stored(self) -> tuple[dict[str, pd.DataFrame], dict[str, Any]]:
+        tables = {"rows": self.trial.rows, "boards": self.boards, "probes": self.probes}
+        return tables, {
+            "description": self.description,
+            "planted": self.planted,
+            "entries": [asdict(entry) for entry in self.trial.entries],
+            "verdicts": [{"title": title, **asdict(said)} for title, said in self.verdicts.items()],
+            "cautions": self.cautions,
+        }
+
+    @classmethod
+    def from_stored(cls, tables: dict[str, pd.DataFrame], details: dict[str, Any]) -> Self:
+        return cls(
+            details["description"],
+            details["planted"],
+            Trial(tables["rows"], tuple(Entry(**entry) for entry in details["entries"])),
+            tables["boards"],
+            tables["probes"],
+            {v["title"]: Verdict(v["grade"], v["sentence"]) for v in details["verdicts"]},
+            tuple(details["cautions"]),
+        )
+
+
+def has_labels(panel: Panel) -> bool:
+    return not np.isnan(panel.labels).all()
+
+
+def assess(panel: Panel, plan: Plan, on_progress: OnProgress = quietly) -> Assessment:
+    """Raises InputError, and gives no number, where the data can't support one."""
+    planting = Planting.of(panel, plan.sizes, plan.seed) if plan.planted else None
+    tried = planting.copy if planting else panel
+    protocols, cautions = ([planting.protocol], []) if planting else _protocols(panel, plan)
+    baselines = LABEL_FREE if planting else (*LABEL_TRAINED, *LABEL_FREE)
+    contenders = [*plan.detectors, *baselines * plan.baselines]
+    probes: list[pd.DataFrame] = []
+
+    def probe(contender: Contender, fitted: Fitted) -> None:
+        if planting and isinstance(contender, DetectorContender):
+            probes.extend(planting.probes(contender.title, fitted.score))
+
+    stages, trials, boards = in_stages(on_progress, len(protocols)), [], []
+    for protocol in protocols:
+        trials.append(run_trial(tried, protocol, contenders, plan.seed, next(stages), probe))
+        boards.append(scoreboard(trials[-1], plan.seed).assign(split=protocol.title))
+        measured = _measured_detectors(boards[0])
+    return Assessment(
+        f"{protocols[0].description} Seed {plan.seed}.",
+        plan.planted,
+        trials[0],
+        pd.concat(boards, ignore_index=True),
+        pd.concat(probes, ignore_index=True) if probes else pd.DataFrame(columns=PROBE_COLUMNS),
+        {t: verdict(trials[0], boards[0], t, plan.seed, plan.planted) for t in measured["title"]},
+        (*_cautions(panel, measured, plan.planted), *cautions),
+    )
+
+
+def _protocols(panel: Panel, plan: Plan) -> tuple[list[Protocol], list[str]]:
+    """The honest split and those of the papers that the labels allow, and why the rest don't."""
+    protocols, refusals = [default_protocol(panel, plan.seed, plan.cutoff)], []
+    for name in dict.fromkeys(plan.splits):
+        try:
+            protocols.append(paper_split(panel, name, plan.seed))
+        except InputError as refusal:
+            refusals.append(f"The {name} split was left out. {refusal}")
+    return protocols, refusals
+
+
+def _measured_detectors(board: pd.DataFrame) -> pd.DataFrame:
+    detectors = board[board["is_detector"]]
+    if detectors["auc"].isna().all():
+        raise InputError(" ".join(detectors["title"] + ": " + detectors["refusal"]))
+    return detectors.dropna(subset="auc")
+
+
+def _cautions(panel: Panel, measured: pd.DataFrame, planted: bool) -> list[str]:
+    cases = int(measured["misstated"].max())
+    cautions = {
+        "The statements are simulated, so these figures are not evidence.": panel.simulated,
+        PLANTED_CAUTION: planted,
+        f"The test has only {counted(cases, 'case')}: go by the intervals.": cases < FEW_CASES,
+        f"An AUC above {SUSPICIOUS_AUC} is rare for real misstatements. Check that no column gives "
+        "the label away, and that the figures are as first filed.": (
+            measured["auc"].max() > SUSPICIOUS_AUC and not planted and not panel.simulated
+        ),
+    }
+    return [caution for caution, applies in cautions.items() if applies]

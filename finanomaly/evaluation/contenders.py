@@ -1,0 +1,93 @@
+"""What takes part in an evaluation, and the product's own detectors as such."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import numpy as np
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.detectors.contract import OnProgress, quietly
+from finanomaly.detectors.model import train
+from finanomaly.detectors.registry import detector_class
+from finanomaly.features.reports import Reports
+from finanomaly.statements.eligibility import Eligibility
+from finanomaly.statements.panel import Panel
+from finanomaly.statements.splits import sampled_firms
+
+Scorer = Callable[[Panel, Ints], Floats]
+
+
+@dataclass(frozen=True, eq=False)
+class Lesson:
+    """All that a contender may learn from: `rows`. The panel's other rows are only their past."""
+
+    panel: Panel
+    rows: Mask
+    seed: int
+    on_progress: OnProgress = quietly
+
+    @property
+    def eligibility(self) -> Eligibility:
+        return Eligibility.fit(self.panel.subset(self.rows))
+
+
+@dataclass(frozen=True)
+class Fitted:
+    """`score` gives these rows of a panel a score, higher for more suspect, or NaN."""
+
+    score: Scorer
+    used_labels: bool = False
+    note: str = ""
+
+
+def scorer(eligibility: Eligibility, score_reports: Callable[[Reports], Floats]) -> Scorer:
+    """Rows with no usable size go unscored by every contender alike."""
+
+    def score(panel: Panel, positions: Ints) -> Floats:
+        reports, scores = Reports.of(panel, eligibility), np.full(len(positions), np.nan)
+        if (usable := reports.usable[positions]).any():
+            scores[usable] = score_reports(reports.at(positions[usable]))
+        return scores
+
+    return score
+
+
+class Contender(Protocol):
+    @property
+    def title(self) -> str: ...
+
+    def fit(self, lesson: Lesson) -> Fitted:
+        """Raises InputError where the data can't support the method."""
+
+
+@dataclass(frozen=True)
+class DetectorContender:
+    """`alias` tells variants of one detector apart."""
+
+    name: str
+    preset: str = "default"
+    settings: dict[str, object] = field(default_factory=dict)
+    alias: str = ""
+
+    @property
+    def title(self) -> str:
+        return self.alias or self.name + f" ({self.preset})" * (self.preset != "default")
+
+    def fit(self, lesson: Lesson) -> Fitted:
+        needs_labels = detector_class(self.name).labels == "required"
+        planted = needs_labels and bool(np.isnan(lesson.panel.labels).all())
+        model = train(
+            lesson.panel,
+            self.name,
+            preset=self.preset,
+            settings=self.settings,
+            seed=lesson.seed,
+            planted_labels=planted,
+            rows=lesson.rows & sampled_firms(lesson.panel),
+            on_progress=lesson.on_progress,
+        )
+        score = scorer(model.eligibility, model.score)
+        if planted:
+            return Fitted(score, note="Trained on misstatements planted in the training rows.")
+        return Fitted(score, model.detector.summary.used_labels)

@@ -1,0 +1,90 @@
+"""Evidence without labels: misstatements planted in a copy of the user's own statements."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Mask
+from finanomaly.errors import InputError
+from finanomaly.evaluation.contenders import Scorer
+from finanomaly.evaluation.protocols import MIN_REPORTS, Fold, Protocol
+from finanomaly.evaluation.trial import without_labels
+from finanomaly.features.reports import Reports
+from finanomaly.statements.panel import Panel
+from finanomaly.statements.schemes import SCHEMES, plant, plant_at_random
+from finanomaly.statements.splits import firm_folds
+
+PLANTED_SHARE, FEWEST_PLANTED, PROBES_A_CELL = 0.05, 20, 200
+PROBE_COLUMNS = ["title", "scheme", "size", "share", "index"]
+_DESCRIPTION = (
+    "Models are trained on half the firms, as filed. Misstatements are planted in a copy of the "
+    "other firms' latest reports, of which a fifth validate and the rest are tested."
+)
+
+
+@dataclass(frozen=True, eq=False)
+class Planting:
+    """`copy` has a few misstatements, labelled, in the held-out firms' latest reports."""
+
+    untouched: Panel
+    copy: Panel
+    protocol: Protocol
+    sizes: Sequence[float]
+    seed: int
+
+    @classmethod
+    def of(cls, panel: Panel, sizes: Sequence[float], seed: int) -> Self:
+        """`sizes` are shares of revenue. Those in `copy` range from the least to the greatest."""
+        copy = untouched = without_labels(panel)
+        tenth, latest = firm_folds(panel.firm_codes, 10, seed), _latest_reports(panel)
+        validation, test = latest & (tenth == 5), latest & (tenth > 5)
+        labels = np.where(validation | test, 0.0, np.nan)
+        for rows in map(np.flatnonzero, (validation, test)):
+            count = min(max(round(PLANTED_SHARE * len(rows)), FEWEST_PLANTED), len(rows) // 3)
+            copy, record = plant_at_random(copy, rows, count, (min(sizes), max(sizes)), seed)
+            labels[record.index] = 1
+        if (planted := np.count_nonzero(labels[test] == 1)) < MIN_REPORTS:
+            raise InputError(
+                f"Too few firms to test on: there is room for {planted} planted misstatements, "
+                f"and it takes {MIN_REPORTS}. That is about 80 firms with the accounts to alter."
+            )
+        protocol = Protocol("Planted", _DESCRIPTION, (Fold(tenth < 5, validation, test, labels),))
+        return cls(untouched, copy.with_rows(copy.rows.assign(label=labels)), protocol, sizes, seed)
+
+    def probes(self, title: str, score: Scorer) -> Iterator[pd.DataFrame]:
+        """The index of test reports with each scheme planted at each size, in `PROBE_COLUMNS`.
+
+        A report's score depends on no other firm's, so one copy can carry many at once.
+        """
+        panel, (fold,) = self.untouched, self.protocol.folds
+        tested = np.random.default_rng(self.seed).permutation(np.flatnonzero(fold.test))
+        for key, scheme in SCHEMES.items():
+            with_account = tested[panel.column(scheme.traces[0])[tested] > 0][:PROBES_A_CELL]
+            few = panel.subset(np.isin(panel.firm_codes, panel.firm_codes[with_account]))
+            for size in self.sizes if len(with_account) >= MIN_REPORTS else ():
+                latest = few.latest_positions()
+                copy, record = plant(few, latest, [key] * len(latest), np.full(len(latest), size))
+                index = score(copy, record.index.to_numpy())
+                yield record.assign(title=title, size=size, index=index)[PROBE_COLUMNS]
+
+
+def share_found(probes: pd.DataFrame, title: str, threshold: float) -> pd.DataFrame:
+    """By scheme and size. `share` is the median size planted, less where an account ran out.
+
+    A report that could not be scored counts as not found.
+    """
+    own = probes[probes["title"] == title]
+    cells = own.assign(found=own["index"] >= threshold).groupby(["scheme", "size"], sort=False)
+    table = cells.agg(planted=("found", "size"), found=("found", "mean"), share=("share", "median"))
+    return table.rename(index={key: scheme.title for key, scheme in SCHEMES.items()}).reset_index()
+
+
+def _latest_reports(panel: Panel) -> Mask:
+    """Each firm's last report, if it is usable, not known to be misstated, and has a past."""
+    reports, latest = Reports.of(panel), panel.latest_positions()
+    latest = latest[reports.usable[latest] & (panel.labels[latest] != 1)]
+    has_past = reports.at(latest).last_year.present
+    return np.isin(np.arange(len(panel)), latest[has_past] if has_past.mean() > 0.5 else latest)

@@ -1,0 +1,147 @@
+"""Results under the headings that the page, the command line and exports all use."""
+
+import pandas as pd
+
+from finanomaly.evaluation.assessment import Assessment
+from finanomaly.evaluation.bootstrap import confusion_draws, interval
+from finanomaly.evaluation.experiment_catalogue import Experiment
+from finanomaly.evaluation.metrics import Outcomes
+
+# Column: heading, and how its numbers are written.
+_COLUMNS = {
+    "title": ("Method", ""),
+    "auc": ("AUC", "{:.3f}"),
+    "auc_interval": ("AUC, 95%", ""),
+    "auc_sd": ("AUC s.d.", "{:.3f}"),
+    "auc_p": ("AUC p", "{:.3f}"),
+    "auc_corrected_p": ("AUC p, corrected", "{:.3f}"),
+    "ap": ("Avg. precision", "{:.3f}"),
+    "ap_interval": ("Precision, 95%", ""),
+    "hits": ("Hits", "{:,.0f}"),
+    "ndcg": ("NDCG", "{:.3f}"),
+    "f1": ("F1", "{:.3f}"),
+    "f1_sd": ("F1 s.d.", "{:.3f}"),
+    "f1_p": ("F1 p", "{:.3f}"),
+    "f1_corrected_p": ("F1 p, corrected", "{:.3f}"),
+    "accuracy": ("Accuracy", "{:.1%}"),
+    "precision": ("Precision", "{:.1%}"),
+    "recall": ("Recall", "{:.1%}"),
+    "coverage": ("Scored", "{:.1%}"),
+    "train_seconds": ("Train, s", "{:.1f}"),
+    "score_seconds": ("Score, s", "{:.2f}"),
+    "reports": ("Reports", "{:,.0f}"),
+    "misstated": ("Cases", "{:,.0f}"),
+    "claimed": ("Mean index", "{:.2f}"),
+    "seen": ("Rate ÷ base rate", "{:.2f}"),
+    "scheme": ("Scheme", ""),
+    "size": ("Size asked", "{:.1%}"),
+    "share": ("Median size", "{:.1%}"),
+    "planted": ("Planted", "{:,.0f}"),
+    "found": ("Found", "{:.0%}"),
+    "split": ("Split", ""),
+}
+FORMATS = {heading: written for heading, written in _COLUMNS.values() if written}
+_COMPARED = (
+    *("title", "auc", "auc_interval", "ap", "ap_interval", "hits", "ndcg", "f1", "coverage"),
+    *("train_seconds", "score_seconds"),
+)
+_AT_THRESHOLD = {
+    "recall": ("Recall", "{:.1%}"),
+    "precision": ("Precision", "{:.1%}"),
+    "false_alarms_per_hit": ("False alarms per hit", "{:,.1f}"),
+    "f1": ("F1", "{:.3f}"),
+    "accuracy": ("Accuracy", "{:.1%}"),
+}
+
+
+def written(table: pd.DataFrame) -> pd.DataFrame:
+    """The table with its numbers as text, and a dash for each that is missing."""
+    texts = {
+        heading: table[heading].map(form.format, na_action="ignore")
+        for heading, form in FORMATS.items()
+        if heading in table
+    }
+    return table.assign(**texts).astype(object).fillna("–")
+
+
+def comparison(assessment: Assessment, top_share: float) -> pd.DataFrame:
+    """Detectors, then baselines, each best first. Hits and NDCG are in each period's top share."""
+    board = assessment.board.dropna(subset="auc").reset_index()
+    tops = [assessment.trial.test[title].top(top_share) for title in board["title"]]
+    board = board.assign(
+        hits=[top.hits for top in tops],
+        ndcg=[top.ndcg for top in tops],
+        auc_interval=board.apply("{0.auc_low:.2f}–{0.auc_high:.2f}".format, axis=1),
+        ap_interval=board.apply("{0.ap_low:.3f}–{0.ap_high:.3f}".format, axis=1),
+    )
+    return _headed(board.sort_values(["is_detector", "auc"], ascending=False)[list(_COMPARED)])
+
+
+def by_split(assessment: Assessment) -> pd.DataFrame:
+    """The papers' measures for each method under each split, the honest one first."""
+    boards = assessment.boards.dropna(subset="auc")
+    shown = boards[["split", "title", "auc", "f1", "accuracy", "precision", "recall"]]
+    return _headed(shown)
+
+
+def full_results(assessment: Assessment, top_share: float) -> pd.DataFrame:
+    """Every figure for every split and method, for a file."""
+    tops = comparison(assessment, top_share)[["Method", "Hits", "NDCG"]]
+    tops = tops.assign(Split=assessment.split, top_share=top_share)
+    boards = _headed(assessment.boards.set_index("split").reset_index())
+    return boards.merge(tops, how="left", on=["Split", "Method"])
+
+
+def calibration_table(test: Outcomes) -> pd.DataFrame:
+    return _headed(test.calibration[["claimed", "seen", "reports", "misstated"]])
+
+
+def found_table(found: pd.DataFrame) -> pd.DataFrame:
+    return _headed(found[["scheme", "size", "share", "planted", "found"]])
+
+
+def remarks(results: pd.DataFrame) -> list[str]:
+    """Why some methods have no figures, and what to know about others. One line a remark."""
+    refused = "No figures. " + results["refusal"].replace("", None).astype("str")
+    said = results.assign(remark=refused.fillna(results["note"].replace("", None)))
+    if "condition" in said:
+        said["title"] += (" at " + said["condition"].replace("", None).astype("str")).fillna("")
+    groups = said.groupby("remark", sort=False)["title"]
+    return [f"{', '.join(titles)}: {remark}" for remark, titles in groups]
+
+
+def confusion_matrix(test: Outcomes, threshold: float, planted: bool) -> pd.DataFrame:
+    """Every labelled test report, in two rows and three columns."""
+    cells = test.confusion(threshold)
+    return pd.DataFrame(
+        [
+            [cells.hits, cells.misses, test.unscored_misstated],
+            [cells.false_alarms, cells.cleared, test.unscored_clean],
+        ],
+        ["Planted", "Untouched"] if planted else ["Misstated", "Clean"],
+        ["Flagged", "Not flagged", "Not scored"],
+    )
+
+
+def threshold_measures(test: Outcomes, threshold: float) -> dict[str, tuple[str, str]]:
+    """By heading: each measure of the confusion matrix and its 95% interval, as text."""
+    cells, draws = test.confusion(threshold), confusion_draws(test, threshold, seed=0)
+    measures = {}
+    for name, (heading, form) in _AT_THRESHOLD.items():
+        ends = interval(pd.Series([getattr(draw, name) for draw in draws]).to_numpy())
+        if pd.isna(value := getattr(cells, name)):
+            measures[heading] = "–", ""
+        else:
+            measures[heading] = form.format(value), " to ".join(map(form.format, ends))
+    return measures
+
+
+def experiment_table(results: pd.DataFrame, experiment: Experiment, planted: bool) -> pd.DataFrame:
+    shown = results[["condition", *(name for name in _COLUMNS if name in results)]]
+    shown = shown.replace({"condition": {"": None}}).dropna(axis=1, how="all")
+    table = _headed(shown).rename(columns={"condition": experiment.varies})
+    return table.assign(Labels="planted") if planted else table
+
+
+def _headed(table: pd.DataFrame) -> pd.DataFrame:
+    return table.rename(columns={name: heading for name, (heading, _) in _COLUMNS.items()})

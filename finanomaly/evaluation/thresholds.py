@@ -1,0 +1,66 @@
+"""Thresholds, which are chosen on validation rows and never on test rows."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from finanomaly.errors import InputError
+from finanomaly.evaluation.metrics import Outcomes
+from finanomaly.wording import money
+
+USUAL_SHARE = 0.05
+MIN_VALIDATION_CASES = 5
+
+
+@dataclass(frozen=True)
+class Costs:
+    """Of missing a misstatement, and of reviewing a flagged report. Only their ratio matters."""
+
+    miss: float = 30_000
+    review: float = 1_000
+
+    def __post_init__(self) -> None:
+        if not (0 < self.miss < math.inf and 0 < self.review < math.inf):
+            raise InputError("The costs of a miss and of a review must be above zero.")
+
+
+def top_threshold(validation: Outcomes, share: float = USUAL_SHARE) -> float:
+    return float(np.quantile(validation.scores, 1 - share))
+
+
+def cheapest_threshold(validation: Outcomes, costs: Costs) -> float | None:
+    """Infinite if no review pays, zero if all do, and None with too few cases to tell."""
+    if validation.smaller_class < MIN_VALIDATION_CASES:
+        return None
+    cuts = validation.cuts
+    saving = costs.miss * cuts["hits"] - costs.review * cuts["flagged"]
+    best = saving.idxmax()
+    if saving[best] <= 0:
+        return math.inf
+    return 0.0 if best == len(cuts) - 1 else float(cuts.at[best, "threshold"])
+
+
+def best_f1_threshold(validation: Outcomes) -> float | None:
+    if validation.smaller_class < MIN_VALIDATION_CASES:
+        return None
+    cuts = validation.cuts
+    f1 = 2 * cuts["hits"] / (cuts["flagged"] + validation.misstated_count)
+    return float(cuts.at[f1.idxmax(), "threshold"])
+
+
+def cost_advice(threshold: float | None, test: Outcomes, costs: Costs) -> str:
+    """What the cheapest threshold is, and what it would have cost on the test rows."""
+    if threshold is None:
+        return "The validation rows hold too few cases to suggest a threshold."
+    if math.isinf(threshold):
+        return "At these costs no review paid for itself on the validation rows."
+    if not threshold:
+        return "At these costs it was cheapest to review every validation report."
+    cells = test.confusion(threshold)
+    spent = costs.miss * cells.misses + costs.review * cells.flagged
+    return (
+        f"An index of {threshold:.3g} was cheapest on the validation rows. On the test rows it "
+        f"costs {money(spent)}, against {money(costs.miss * test.misstated_count)} for reviewing "
+        f"nothing and {money(costs.review * len(test))} for reviewing everything."
+    )

@@ -1,0 +1,65 @@
+"""The answer to "can I trust it?", in one sentence, by fixed rules."""
+
+from dataclasses import dataclass
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.evaluation.bootstrap import interval, ranking_draws
+from finanomaly.evaluation.protocols import MIN_REPORTS
+from finanomaly.evaluation.thresholds import USUAL_SHARE
+from finanomaly.evaluation.trial import Trial
+from finanomaly.wording import percent
+
+Grade = Literal["little use", "some use", "useful"]
+SOME_USE_AUC, USEFUL_AUC, FULL_COVERAGE = 0.65, 0.75, 0.95
+
+
+@dataclass(frozen=True)
+class Verdict:
+    grade: Grade
+    sentence: str
+
+
+def grade(auc: float, auc_low: float) -> Grade:
+    if auc_low <= 0.5 or auc < SOME_USE_AUC:
+        return "little use"
+    return "useful" if auc >= USEFUL_AUC and auc_low >= SOME_USE_AUC else "some use"
+
+
+def verdict(trial: Trial, board: pd.DataFrame, title: str, seed: int, planted: bool) -> Verdict:
+    """`board` is the trial's scoreboard, and `title` a detector with measures on it."""
+    row, test = board.set_index("title").loc[title], trial.test[title]
+    graded = grade(row["auc"], row["auc_low"])
+    auc = f"AUC {row['auc']:.2f}, 95% interval {row['auc_low']:.2f} to {row['auc_high']:.2f}"
+    if row["auc_high"] < 0.5:
+        evidence = f"its ranking is worse than chance ({auc})"
+    elif row["auc_low"] <= 0.5:
+        evidence = f"its ranking can't be told from chance ({auc})"
+    elif graded == "little use":
+        evidence = f"its ranking is only slightly better than chance ({auc})"
+    else:
+        found = percent(test.top(USUAL_SHARE).hits / test.misstated_count)
+        evidence = f"its top {percent(USUAL_SHARE).replace('.0', '')} holds {found} of them ({auc})"
+    if test.coverage < FULL_COVERAGE:
+        evidence += f" among the {percent(test.coverage)} of reports that it could score"
+    worth = "useful" if graded == "useful" else f"of {graded}"
+    cases = "planted misstatements" if planted else "the labelled cases"
+    rival = _against_best_baseline(trial, board, title, seed)
+    return Verdict(graded, f"The {title} model is {worth} for finding {cases}: {evidence}{rival}.")
+
+
+def _against_best_baseline(trial: Trial, board: pd.DataFrame, title: str, seed: int) -> str:
+    """A paired comparison, on the test rows that both scored."""
+    rivals = board[~board["is_detector"] & (board["coverage"] >= 0.5)]
+    if rivals.empty:
+        return ""
+    rival = rivals.at[rivals["auc"].idxmax(), "title"]
+    shared = trial.outcomes(trial.rows[trial.rows["tested"]].dropna(subset=[title, rival]))
+    if shared[title].smaller_class < MIN_REPORTS:
+        return ""
+    ours, theirs = (ranking_draws(shared[name], seed)[0] for name in (title, rival))
+    low, high = interval(np.subtract(ours, theirs))
+    relation = "beats" if low > 0 else "trails" if high < 0 else "is not clearly different from"
+    return f", and it {relation} the best baseline ({rival}, AUC {shared[rival].auc:.2f})"
