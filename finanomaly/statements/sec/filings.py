@@ -19,7 +19,7 @@ OTHER_CURRENCY = "Another currency"
 # Cash and equity are also given for the day before the earliest year shown.
 TELLING_ITEMS = ["total_assets", "revenue", "net_income", "operating_cash_flow"]
 REPORT = ["firm", "period"]
-# Bounds the memory taken by the table of every tag.
+# Firms don't depend on each other, so memory is bounded by taking them in batches.
 FILINGS_AT_A_TIME = 4000
 
 
@@ -32,15 +32,14 @@ def read_filings(files: Iterable[tuple[str, bytes]], *, quarterly: bool = False)
             "firm's sector and state: add its companyfacts file."
         )
     filings = _filings_in_order(sources)
-    figures = _figures(sources, filings)
-    dates = place_in_years(figures[["firm", "end"]].drop_duplicates(), year_ends(figures))
-    figures = figures.merge(dates, on=["firm", "end"]).assign(cause="", is_annualised=False)
-    currency = _main_currency(figures)
-    to_periods = quarterly_figures if quarterly else annual_figures
-    by_currency = [to_periods(part) for _, part in figures.groupby("currency")]
-    figures = pd.concat(by_currency or [to_periods(figures)], ignore_index=True)
+    facts = _facts(sources, filings)
+    currency = _main_currency(facts, filings)
+    batches = facts.groupby(facts["filing"].map(filings["batch"]))
+    reports = pd.concat(
+        _reports(_figures(batch, filings, quarterly), currency) for _, batch in batches
+    )
+    reports = reports.join(filings[SOURCE_COLUMNS], on="order")
 
-    reports = _reports(figures, currency).join(filings.set_index("order")[SOURCE_COLUMNS], "order")
     unread = filings[~filings["firm"].isin(reports["firm"])].drop_duplicates("firm")
     unread = unread[["firm", *SOURCE_COLUMNS]].assign(cause=NO_STATEMENTS)
     reports = pd.concat([reports, unread], ignore_index=True)
@@ -60,37 +59,44 @@ def read_filings(files: Iterable[tuple[str, bytes]], *, quarterly: bool = False)
 
 
 def _filings_in_order(sources: list[Source]) -> pd.DataFrame:
-    """Each filing once, numbered by its `order` in time."""
+    """Each filing once, indexed by its `order` in time."""
     filings = pd.concat([source.filings for source in sources if len(source.filings)])
     filings = filings.sort_values(["filed", "filing", "source_row", "source_file"])
     # Co-registrants share an accession number, each with figures of its own.
-    filings = filings.drop_duplicates(["filing", "firm"])
-    return filings.assign(order=range(len(filings)))
+    filings = filings.drop_duplicates(["filing", "firm"], ignore_index=True)
+    batches = filings.groupby("firm").size().cumsum() // FILINGS_AT_A_TIME
+    return filings.assign(order=filings.index, batch=filings["firm"].map(batches))
 
 
-def _figures(sources: list[Source], filings: pd.DataFrame) -> pd.DataFrame:
-    """Every filing's items, in the currency that it mostly uses."""
-    facts = pd.concat(
-        source.facts.merge(source.filings[["filing", "firm"]], on="filing")
-        for source in sources
-        if len(source.facts)
-    )
-    facts = facts.merge(filings[["filing", "firm", "order"]], on=["filing", "firm"])
-    facts["filing"] = facts["order"]
-    # The others are translations of a few figures, for the reader's convenience.
-    use = facts.value_counts(["filing", "currency"]).reset_index().drop_duplicates("filing")
-    currencies = use[["filing", "currency"]]
-    facts = facts.merge(currencies)
-    batches = facts.groupby(facts["filing"] // FILINGS_AT_A_TIME)
-    figures = pd.concat(to_items(batch) for _, batch in batches).merge(currencies, on="filing")
-    figures["order"] = figures["filing"]
-    return figures.merge(filings[["order", "firm", "form"]], on="order")
+def _facts(sources: list[Source], filings: pd.DataFrame) -> pd.DataFrame:
+    """Every filing's facts in the currency that it mostly uses. `filing` becomes its order."""
+    parts = []
+    for source in (source for source in sources if len(source.facts)):
+        own = source.filings[["filing", "firm"]].merge(filings).drop_duplicates("filing")
+        orders = source.facts["filing"].map(own.set_index("filing")["order"])
+        facts = source.facts.assign(filing=orders)
+        # The others are translations of a few figures, for the reader's convenience.
+        use = facts.value_counts(["filing", "currency"]).reset_index().drop_duplicates("filing")
+        parts.append(facts.merge(use[["filing", "currency"]]))
+    return pd.concat(parts, ignore_index=True)
 
 
-def _main_currency(figures: pd.DataFrame) -> str:
+def _main_currency(facts: pd.DataFrame, filings: pd.DataFrame) -> str:
     """The one that most firms now report in, and US dollars in a tie."""
-    firms = figures.sort_values("order").groupby("firm")["currency"].last().value_counts()
-    return str(max(firms.index, key=lambda code: (firms[code], code == "USD", code), default=""))
+    currencies = facts.groupby("filing")["currency"].first()
+    firms = currencies.groupby(filings["firm"]).last().value_counts()
+    return str(max(firms.index, key=lambda code: (firms[code], code == "USD", code)))
+
+
+def _figures(facts: pd.DataFrame, filings: pd.DataFrame, quarterly: bool) -> pd.DataFrame:
+    """One row per firm, period, currency and item."""
+    figures = to_items(facts).join(filings[["order", "firm", "form"]], on="filing")
+    figures = figures.join(facts.groupby("filing")["currency"].first(), on="filing")
+    dates = place_in_years(figures[["firm", "end"]].drop_duplicates(), year_ends(figures))
+    figures = figures.merge(dates, on=["firm", "end"]).assign(cause="", is_annualised=False)
+    to_periods = quarterly_figures if quarterly else annual_figures
+    by_currency = [part for _, part in figures.groupby("currency")] or [figures]
+    return pd.concat(map(to_periods, by_currency), ignore_index=True)
 
 
 def _reports(figures: pd.DataFrame, currency: str) -> pd.DataFrame:

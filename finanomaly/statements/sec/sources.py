@@ -24,7 +24,7 @@ ABROAD = "Outside the US"
 DAYS_IN_MONTH = 365.25 / 12
 _CURRENCY = "[A-Z]{3}"
 _JSON_SIGNS = (rb'"cik"\s*:', rb'"(entityName|facts|entityType|sicDescription)"\s*:')
-_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError)
+_WRONG_SHAPE = (ValueError, LookupError, TypeError, AttributeError, OverflowError)
 _BROKEN_ZIP = (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError)
 _FACT_COLUMNS = ["filing", "tag", "end", "months", "currency", "value"]
 
@@ -63,7 +63,7 @@ def read_source(name: str, content: bytes) -> Source:
         return _read_company_facts(name, reply) if "facts" in reply else _read_submissions(reply)
     except (*_WRONG_SHAPE, *_BROKEN_ZIP) as error:
         raise InputError(
-            f"{name} looks like an SEC file, but is cut short or has been altered ({error}). "
+            f"{name} looks like an SEC file, but is cut short or has been altered. "
             "Download it again."
         ) from error
 

@@ -158,6 +158,15 @@ def test_a_data_set_gives_only_standard_figures_of_the_whole_group(has_segments)
     assert "file0: left out 1 line with the wrong number of fields." in panel.notes
 
 
+def test_reading_firms_in_batches_changes_nothing(monkeypatch):
+    years = annual_report(2019), annual_report(2020)
+    files = [company_facts(*years, cik=1), company_facts(annual_report(2019, 7), cik=2)]
+    together = read(*files).rows
+    monkeypatch.setattr("finanomaly.statements.sec.filings.FILINGS_AT_A_TIME", 1)
+    pd.testing.assert_frame_equal(read(*files).rows, together)
+    assert together["revenue"].tolist() == [100, 100, 7]
+
+
 def test_a_quarter_with_no_filings_adds_nothing():
     assert len(read(data_set([], []), company_facts(annual_report(2019)))) == 1
 
