@@ -9,12 +9,15 @@ import pandas as pd
 from finanomaly.arrays import Floats, Ints
 from finanomaly.errors import InputError
 from finanomaly.screening.run import Run
+from finanomaly.statements.checks.catalogue import CONFLICTING_REPEAT, TOO_SHORT, UNIT_CHANGE
 from finanomaly.statements.eligibility import sizes
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
 from finanomaly.statements.periods import UNDATED, period_step
 
 STOPPED_FILING = "Stopped filing"
 _RECENT_PERIODS = {1: 2, 4: 4}
+# A report set aside for one of these was filed, so an earlier one is not the latest.
+_FILED_BUT_UNUSABLE = [check.title for check in (CONFLICTING_REPEAT, TOO_SHORT, UNIT_CHANGE)]
 
 
 @dataclass(frozen=True)
@@ -89,7 +92,9 @@ def _not_current(panel: Panel, latest: Ints) -> pd.Series:
     """Why a firm's last row in the panel is not its current report, indexed by position."""
     oldest_recent = panel.steps.max() - _RECENT_PERIODS[panel.periods_per_year] + 1
     stopped = pd.Series(STOPPED_FILING, latest[panel.steps[latest] < oldest_recent], dtype="str")
-    aside = panel.set_aside[panel.set_aside["period"].isin(panel.periods)].dropna(subset="period")
+    aside = panel.set_aside[panel.set_aside["cause"].isin(_FILED_BUT_UNUSABLE)].dropna(
+        subset="period"
+    )
     if aside.empty:
         return stopped
     last_kept = panel.describe(latest)[["firm", "period"]].reset_index(names="position")

@@ -22,13 +22,11 @@ class Scheme:
     """One amount moves every item in `moves`, up (1) or down (-1).
 
     `traces` are the accounts that the entry is booked to, the one most at risk first.
-    `hints` are accounts that it may have been booked to.
     """
 
     title: str
     moves: dict[str, int]
     traces: tuple[str, ...]
-    hints: tuple[str, ...] = ()
 
     def fits(self, items: Sequence[str]) -> bool:
         return self.traces[0] in items
@@ -64,7 +62,6 @@ SCHEMES = {
         | _COSTS_DOWN
         | _profit(1),
         ("current_liabilities",),
-        ("payables",),
     ),
     "understated_depreciation": Scheme(
         "Understated depreciation",

@@ -98,5 +98,5 @@ def _summary(lenses: Lenses, ensemble: Ensemble | None, label_shortage: str) -> 
         return Summary(facts, (label_shortage,) if label_shortage else ())
     facts["Base rate"] = percent(ensemble.calibration.base_rate)
     facts["AUC on held-out firms, same periods"] = f"{ensemble.held_out_auc:.2f}"
-    weak = f"On held-out firms the model is little better than chance (AUC {ensemble.held_out_auc:.2f})."
-    return Summary(facts, (weak,) if ensemble.held_out_auc < _USEFUL_AUC else (), used_labels=True)
+    weak = ("On held-out firms the model is little better than chance.",)
+    return Summary(facts, weak if ensemble.held_out_auc < _USEFUL_AUC else (), used_labels=True)

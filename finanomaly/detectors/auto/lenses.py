@@ -16,10 +16,10 @@ from finanomaly.features.scaling import PeerScaler
 from finanomaly.statements.schemes import SCHEMES
 from finanomaly.wording import money
 
-# Outside its own extreme tail the scheme lens mostly sees healthy growth. It has no say below
-# the top 8%, and from the top 4% it counts as twice as rare as the other two lenses together.
-_SCHEME_SURPRISES = (-np.log(0.08), -np.log(0.04), 1e5)
-_SCHEME_COUNTS_AS = (0.0, -np.log(0.02), 1e5)
+# Outside its own extreme tail the scheme lens mostly sees healthy growth, so it has no say below
+# its top 7%. Its top 4.5% rank with the other lenses' top 1.5%, and the very top is shared evenly.
+_SCHEME_SURPRISES = (*-np.log([0.07, 0.045, 0.004]), 1e5)
+_SCHEME_COUNTS_AS = (*-np.log([1, 0.015, 0.004]), 1e5)
 # Keeps the least unusual firms' index clear of zero, for a log scale.
 _FLOOR = 0.3
 

@@ -1,8 +1,4 @@
-"""The two lenses that read peer scores: unusualness and pressure.
-
-Each is given as reports × features, every feature's part of the lens, so the same numbers make
-the score and the reasons.
-"""
+"""The two lenses that read peer scores: unusualness and pressure."""
 
 from collections.abc import Sequence
 
@@ -21,16 +17,13 @@ PRESSURES = {
     "low liquidity": {"level:current_ratio": -1},
 }
 VOLATILITY = "volatility"
-# A mean over few features is drawn towards the ordinary, as if this many more were typical.
-_TYPICAL_FEATURES = 2
 
 
 def unusualness(scores: Floats) -> Floats:
-    """The mean squared peer score."""
-    squares = np.fmax(scores**2, 0)
+    """The squared peer scores' excess over 1, in standard errors: few figures can't be extreme."""
     known = np.count_nonzero(~np.isnan(scores), axis=1)
-    mean = (squares.sum(axis=1, dtype=np.float64) + _TYPICAL_FEATURES) / (known + _TYPICAL_FEATURES)
-    return np.where(known > 0, mean, np.nan)
+    excess = np.fmax(scores**2, 0).sum(axis=1, dtype=np.float64) - known
+    return excess / np.sqrt(np.where(known > 0, known, np.nan))
 
 
 def pressure_signs(features: Sequence[str]) -> dict[str, dict[int, int]]:

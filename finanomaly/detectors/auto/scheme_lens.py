@@ -22,9 +22,9 @@ from finanomaly.statements.schemes import SCHEMES, Scheme
 # The amounts tried, as shares of last year's revenue: from 2% to over three times it.
 SHARES = (0.02 * 1.6 ** np.arange(12, dtype=np.float32))[:, None]
 # Added to both years, so that doubling an immaterial balance is no leap.
-_PADDING = 0.03
+_PADDING = 0.01
 # How much of revenue's growth an account is expected to follow.
-_FOLLOWS_REVENUE = {"operating_expenses": 0.7, "cost_of_sales": 0.7, "receivables": 0.5}
+_FOLLOWS_REVENUE = {"operating_expenses": 0.8, "cost_of_sales": 0.8, "receivables": 0.8}
 _TAIL_DEGREES = 3
 _QUARTILE_SCORE, _LEAST_SPREAD = 0.6745, 0.002
 _FEWEST_ROWS = 20
@@ -114,9 +114,6 @@ class _Gains:
         for gain in others:
             total += np.where(np.isnan(gain), 0, gain)
             np.fmin(weakest, gain, out=weakest)
-        for hint in scheme.hints:
-            if hint in self.scales:
-                total += np.fmax(self.of(hint, scheme), 0)
         # Undoing more revenue than there is leaves no margin to judge.
         fits = total / (1 + len(others)) + weakest
         return np.where(np.isnan(fits) | np.isnan(others[-1]), -np.inf, fits)
@@ -141,7 +138,7 @@ class SchemeLens:
     @classmethod
     def fit(cls, reports: Reports, groups: PeerGroups) -> Self:
         movements, members = _Movements(reports), groups.members(reports)
-        traces = [item for scheme in SCHEMES.values() for item in scheme.traces + scheme.hints]
+        traces = [item for scheme in SCHEMES.values() for item in scheme.traces]
         moves = {item: movements.of(item) for item in [*traces, "operating_expenses", "profit"]}
         scales = _fit_scales(moves, members, groups.counts)
         gains = _Gains(scales, groups, reports)
