@@ -1,0 +1,1 @@
+"""Mapped tables to one row per firm and fiscal period."""

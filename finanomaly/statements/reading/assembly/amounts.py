@@ -1,0 +1,168 @@
+"""A table's amounts and indicators, in currency units."""
+
+from collections.abc import Iterator
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Mask
+from finanomaly.statements.checks.log import Log
+from finanomaly.statements.reading.mapping.mapping import Mapping
+from finanomaly.statements.reading.options import ANY_CURRENCY, Question, ReadOptions
+from finanomaly.statements.reading.synonyms import OWN_FIELDS, READING_FIELDS, Strength
+from finanomaly.statements.reading.table import Cells, Column
+from finanomaly.statements.reading.values.numbers import Numbers, parse_numbers
+from finanomaly.statements.reading.values.text import each_distinct, says_nothing
+from finanomaly.statements.reading.values.units import Unit, cell_unit, same_currency
+from finanomaly.statements.vocabulary import FIELDS, ITEMS
+
+_COSTS = (
+    "cost_of_sales",
+    "operating_expenses",
+    "selling_admin_expenses",
+    "depreciation",
+    "finance_expense",
+)
+
+
+class Amounts:
+    def __init__(self, mapping: Mapping, options: ReadOptions, log: Log) -> None:
+        self.mapping, self.table, self.options, self.log = mapping, mapping.table, options, log
+        self.terms = {field: mapping.terms(field) for field in mapping.amounts}
+        self.money = [column for terms in self.terms.values() for column, _ in terms]
+        self.numbers = {c: parse_numbers(c.cells()) for c in [*self.money, *mapping.indicators]}
+        unit = mapping.column("unit")
+        self._row_units = unit.cells if unit else None
+        self._settle_decimal_mark()
+
+    def items(self) -> dict[str, Floats]:
+        items = {field: self._total(field) for field in self.terms}
+        if (side := items.pop("liabilities_and_equity", None)) is not None:
+            if "total_liabilities" not in items and "equity" in items:
+                items["total_liabilities"] = side - items["equity"]
+                self._note("total liabilities are 'liabilities and equity' less equity")
+        self._include_cost_of_sales(items)
+        return items
+
+    def indicators(self) -> dict[str, Floats]:
+        taken = {*FIELDS, *READING_FIELDS, *OWN_FIELDS} - {"value", "item"}
+        named = {
+            f"{c.name} (indicator)" if c.name in taken else c.name.lstrip("_"): c
+            for c in self.mapping.indicators
+        }
+        return {name: _times(self.numbers[c].values, c.unit.scale or 1) for name, c in named.items()}
+
+    def unreadable(self) -> Iterator[tuple[Column, Mask]]:
+        for column, numbers in self.numbers.items():
+            if numbers.unreadable is not None:
+                yield column, numbers.unreadable
+
+    def currencies(self) -> tuple[dict[str, str], Mask]:
+        """Each currency with a column that is in it, and the rows not in the one asked for."""
+        wanted, seen = self.options.currency, dict[str, str]()
+        foreign = np.zeros(len(self.table.rows), dtype=bool)
+        for name, stated in self._stated_currencies():
+            codes, distinct = stated.factorize()
+            for code, currency in enumerate(distinct):
+                if wanted in (None, ANY_CURRENCY) or same_currency(currency, wanted or ""):
+                    seen.setdefault(currency, f"'{name}' in {self.table.source}")
+                else:
+                    foreign |= codes == code
+        return seen, foreign
+
+    def _stated_currencies(self) -> Iterator[tuple[str, pd.Series]]:
+        """A currency for each row, or one for all the rows."""
+        if column := self.mapping.column("currency"):
+            yield column.name, _per_row(column.cells, _currency_code)
+        for money in self.money:
+            if (signs := self.numbers[money].currencies) is not None:
+                yield money.name, signs
+            if units := money.units or self._row_units:
+                yield money.name, _per_row(units, lambda text: cell_unit(text).currency)
+            if not column and (currency := money.unit.within(self.table.unit).currency):
+                yield money.name, pd.Series([currency], dtype="str")
+
+    def _settle_decimal_mark(self) -> None:
+        """A column's own cells decide, then those of the table's other columns."""
+        unsure = {c: read for c, read in self.numbers.items() if read.if_comma is not None}
+        if not unsure:
+            return
+        shown = {mark for read in self.numbers.values() for mark in read.marks}
+        if self.table.decimal and any(map(_has_typed_fractions, self.numbers.values())):
+            shown.add(self.table.decimal)
+        for column, read in unsure.items():
+            marks = {self.options.decimal} if self.options.decimal else read.marks or shown
+            # Where commas separate the cells, they are not also the decimal mark.
+            if not marks and self.table.separator == "," and "," in read.ambiguous_example:
+                marks = {"point"}
+            if len(marks) != 1:
+                raise Question.about(
+                    "decimal",
+                    f"In {self.table.source}, column '{column.name}' has numbers such as "
+                    f"{read.ambiguous_example}, where the mark could be for decimals or thousands.",
+                )
+            read.settle(*marks)
+
+    def _total(self, field: str) -> Floats:
+        terms = [(self._in_units(c, field), deducted) for c, deducted in self.terms[field]]
+        added = [values for values, deducted in terms if not deducted]
+        if len(terms) == 1:
+            return added[0]
+        total = np.where(np.isnan(added).all(axis=0), np.nan, np.nansum(added, axis=0))
+        # Files disagree on the sign of an allowance, even from row to row.
+        return total - sum(np.abs(np.nan_to_num(values)) for values, deducted in terms if deducted)
+
+    def _in_units(self, column: Column, field: str) -> Floats:
+        values = self.numbers[column].values
+        scale: Any = self.options.unit or column.unit.within(self.table.unit).scale or 1
+        if (units := column.units or self._row_units) and not self.options.unit:
+            scale = each_distinct(units(), lambda text: cell_unit(text).scale or scale, np.float64)
+        for factor in np.unique(scale):
+            if factor != 1:
+                self._note(f"amounts stated in {_unit_words(Unit(factor))} are multiplied out")
+        if field in _COSTS and column.name != field and (values < 0).sum() > 4 * (values > 0).sum():
+            self._note(f"'{column.name}' is shown as a deduction, so its sign is reversed")
+            values = -values
+        return _times(values, scale)
+
+    def _include_cost_of_sales(self, items: dict[str, Floats]) -> None:
+        """Operating expenses are all operating costs, but many statements leave these out."""
+        needed = ("revenue", "cost_of_sales", "operating_expenses", "ebit")
+        if not all(field in items for field in needed):
+            return
+        match = self.terms["operating_expenses"][0][0].match
+        if match and match.strength not in (Strength.NAMES, Strength.FALLBACK):
+            return
+        revenue, cost, expenses, profit = (items[field] for field in needed)
+        apart = 5 * np.abs(revenue - cost - expenses - profit) < np.abs(revenue - expenses - profit)
+        if apart.any():
+            items["operating_expenses"] = np.where(apart, expenses + cost, expenses)
+            self._note(f"cost of sales is added to {ITEMS['operating_expenses'].lower()}")
+
+    def _note(self, clause: str) -> None:
+        self.log.note(f"{self.table.source}: {clause}.")
+
+
+def _unit_words(unit: Unit) -> str:
+    names = {1e3: "thousands", 1e4: "tens of thousands", 1e6: "millions", 1e9: "billions"}
+    return names.get(unit.scale or 1, f"units of {unit.scale or 1:,.10g}")
+
+
+def _times(values: Floats, scale: Any) -> Floats:
+    # Rounding undoes the binary error of, say, 1.1 × 1000.
+    return values if np.all(scale == 1) else np.round(values * scale, 4)
+
+
+def _has_typed_fractions(read: Numbers) -> bool:
+    return read.if_comma is None and not read.marks and bool((read.values % 1 > 0).any())
+
+
+def _currency_code(text: str) -> str:
+    return "" if says_nothing(text) and not cell_unit(text).currency else (
+        cell_unit(text).currency or text.upper()
+    )
+
+
+def _per_row(cells: Cells, read: Any) -> pd.Series:
+    return pd.Series(each_distinct(cells(), lambda text: read(text) or None, object), dtype="str")

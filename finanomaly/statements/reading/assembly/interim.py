@@ -1,0 +1,126 @@
+"""Whether reports are interim ones, which quarter each ends, and what its flows cover."""
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.statements.checks import catalogue
+from finanomaly.statements.checks.log import Log
+from finanomaly.statements.reading.assembly.reports import (
+    YEAR_DAYS,
+    Batch,
+    same_as_previous,
+    sort_reports,
+)
+from finanomaly.statements.reading.options import ReadOptions
+from finanomaly.statements.reading.values.dates import GRACE
+
+QUARTER_DAYS = YEAR_DAYS / 4
+# Flows that are never negative, so that they can only grow through a year.
+_RISING_FLOWS = ("revenue", "cost_of_sales", "operating_expenses", "depreciation")
+_ROWS_JUDGED = 50_000
+
+
+def place_in_quarters(batch: Batch, options: ReadOptions, log: Log) -> bool:
+    """If the batch is interim, give each report its `_quarter` and `_to_date`, and say so."""
+    reports = batch.frame
+    quarters = _typical_quarters(reports)
+    wanted = options.frequency == "quarterly"
+    if not reports["_quarter"].any() and not (1 / 2 < quarters < 3 or (wanted and "_end" in reports)):
+        if quarters <= 1 / 2 and "_days" not in reports:
+            batch.frame = reports.assign(_days=YEAR_DAYS / 12)
+        return False
+    if quarters >= 3 and "_end" in reports and "_days" not in reports:
+        reports = reports.assign(_days=float(YEAR_DAYS))
+
+    year_end, shown = _year_end_and_evidence(reports, batch.flows, options)
+    to_date = batch.says_to_date if shown is None else shown
+    to_date = options.flows == "year-to-date" if options.flows else to_date
+    if 1.5 < quarters < 3 and not to_date and not wanted and "_end" in reports:
+        batch.frame = reports if "_days" in reports else reports.assign(_days=YEAR_DAYS / 2)
+        return False
+    if to_date and batch.flows:
+        log.note(f"{batch.name}: interim flows are read as running from the start of the year.")
+    if "_end" in reports and not options.year_end and "_year_end" not in reports:
+        month = pd.Timestamp(2000, year_end, 1).month_name()
+        log.note(f"{batch.name}: quarters are named for a fiscal year that ends in {month}.")
+    batch.frame = _with_coverage(_with_quarters(reports, year_end, options), to_date, log)
+    return True
+
+
+def _typical_quarters(reports: pd.DataFrame) -> float:
+    """How many quarters a report usually covers, or else lies from the firm's next; NaN if unknown."""
+    if "_end" not in reports:
+        return np.nan
+    if "_days" in reports and (days := reports["_days"].dropna()).size:
+        # Year-to-date reports run to 3, 6, 9 and 12 months.
+        return 1.0 if days.between(80, 100).mean() >= 0.2 else float(days.median() / QUARTER_DAYS)
+    gaps = reports["_end"].diff()[reports["_firm"].diff() == 0]
+    return float(gaps[gaps > GRACE.days].median() / QUARTER_DAYS)
+
+
+def _year_end_and_evidence(
+    reports: pd.DataFrame, flows: list[str], options: ReadOptions
+) -> tuple[int, bool | None]:
+    """December, unless flows build up to another month and then start again."""
+    flow = next((name for name in _RISING_FLOWS if name in flows), None)
+    months = [options.year_end or 12]
+    if not flow:
+        return months[0], None
+    first = reports.iloc[:_ROWS_JUDGED]
+    if "_end" in reports and not options.year_end:
+        months += sorted(set(_month_numbers(first).dropna() % 12 + 1) - {12})
+    evidence = []
+    for month in map(int, months):
+        evidence.append(_builds_up(_with_quarters(first, month, options), flow))
+        if evidence[-1]:
+            return month, True
+    return months[0], evidence[0]
+
+
+def _builds_up(reports: pd.DataFrame, flow: str) -> bool | None:
+    """Whether the flow grows through each year as a running total does; None if too few show."""
+    quarters, values = reports["_quarter"].to_numpy(float), reports[flow].to_numpy()
+    pairs = same_as_previous(reports)[1:] & (quarters[1:] > quarters[:-1]) & (quarters[:-1] > 0)
+    pairs &= (values[1:] > 0) & (values[:-1] > 0)
+    if "_days" in reports:
+        pairs &= reports["_days"].isna().to_numpy()[1:]
+    if pairs.sum() < 3:
+        return None
+    growth = np.log(values[1:][pairs] / values[:-1][pairs])
+    expected = np.log(quarters[1:][pairs] / quarters[:-1][pairs])
+    return bool((growth >= 0).mean() >= 0.9 and np.median(growth / expected) > 0.6)
+
+
+def _month_numbers(reports: pd.DataFrame) -> pd.Series:
+    """Months since year 0. A 52-week period belongs to the nearest month's end."""
+    ends = pd.to_datetime(reports["_end"] - GRACE.days, unit="D")
+    return ends.dt.year * 12 + ends.dt.month - 1
+
+
+def _with_quarters(reports: pd.DataFrame, year_end: int, options: ReadOptions) -> pd.DataFrame:
+    if "_end" not in reports:
+        return reports
+    months = _month_numbers(reports)
+    last_month = pd.Series(np.nan, reports.index)
+    if not options.year_end and "_year_end" in reports:
+        last_month = reports["_year_end"]
+    if not options.year_end and "_days" in reports:
+        full_years = (months % 12 + 1).where(reports["_days"] > 3.5 * QUARTER_DAYS)
+        last_month = last_month.fillna(full_years.groupby(reports["_firm"]).transform("first"))
+    # A month either side of a quarter's end counts as that quarter.
+    months_left = (last_month.fillna(year_end) - months) % 12 - 1
+    quarters = (4 - (months_left + 1) // 3).fillna(reports["_quarter"])
+    years = ((months + months_left) // 12).fillna(reports["_year"])
+    return reports.assign(_year=years.astype(np.int16), _quarter=quarters.astype(np.int8))
+
+
+def _with_coverage(reports: pd.DataFrame, to_date: bool, log: Log) -> pd.DataFrame:
+    quarters = reports["_quarter"].to_numpy()
+    if not to_date and quarters.all() and "_end" not in reports and "_days" not in reports:
+        return reports
+    covered = (reports["_days"] / QUARTER_DAYS).round() if "_days" in reports else np.nan
+    runs = np.where(np.isnan(covered), to_date, covered > 1) | (quarters == 0)
+    quarters = np.where(quarters == 0, 4, quarters).astype(np.int8)
+    reports = reports.assign(_quarter=quarters, _to_date=runs)
+    neither = np.asarray(np.isfinite(covered) & (covered != 1) & (covered != quarters))
+    return sort_reports(log.set_aside(reports, neither, catalogue.FULL_YEAR))

@@ -1,0 +1,125 @@
+"""Several tables as one: stacked where they hold the same items, joined where they don't."""
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.statements.checks import catalogue
+from finanomaly.statements.checks.log import Log
+from finanomaly.statements.reading.assembly.reports import (
+    Batch,
+    group_numbers,
+    same_as_previous,
+    sort_reports,
+)
+from finanomaly.statements.vocabulary import DESCRIPTORS
+from finanomaly.wording import counted
+
+# Files in different units round differently.
+_SAME_FIGURE = 0.005
+
+
+def align_firms(frames: list[pd.DataFrame]) -> None:
+    """Make a firm's id the same in all: Excel drops leading zeros, and some files use the name."""
+    if len(frames) < 2:
+        return
+    ids = [pd.Series(frame["firm"].unique()) for frame in frames]
+    keys = [firms.str.lower().str.lstrip("0") for firms in ids]
+    spellings = pd.DataFrame({"key": pd.concat(keys), "firm": pd.concat(ids)})
+    # Two ids that one file tells apart are two firms.
+    distinct = pd.concat([key[key.duplicated()] for key in keys])
+    spellings = spellings[~spellings["key"].isin(distinct)].sort_values("firm")
+    standard = spellings.drop_duplicates("key").set_index("key")["firm"]
+    named = [frame[["name", "firm"]] for frame in frames if "name" in frame]
+    by_name = standard.iloc[:0]
+    if named:
+        pairs = pd.concat(named).dropna().query("name != firm").drop_duplicates()
+        pairs = pairs.assign(name=pairs["name"].str.lower()).drop_duplicates()
+        by_name = pairs.drop_duplicates("name", keep=False).set_index("name")["firm"]
+    for frame, firms, key in zip(frames, ids, keys, strict=True):
+        aligned = key.map(by_name.combine_first(standard)).astype("str").fillna(firms)
+        if not aligned.equals(firms):
+            frame["firm"] = frame["firm"].map(aligned.set_axis(firms))
+
+
+def stack_alike(batches: list[Batch]) -> list[Batch]:
+    families: list[list[Batch]] = []
+    for batch in batches:
+        family = next((family for family in families if _alike(family[0], batch)), None)
+        if family is None:
+            families.append([batch])
+        else:
+            family.append(batch)
+    return [_stacked(family) if len(family) > 1 else family[0] for family in families]
+
+
+def join(batches: list[Batch], log: Log) -> pd.DataFrame:
+    """Batches with one row per firm and period each, as one. A disputed figure is left out."""
+    if len(batches) == 1:
+        return batches[0].frame
+    # A cash flow statement repeats other statements' items, not always on the same basis.
+    batches = sorted(batches, key=_is_cash_flow)
+    frames = [b.frame.drop(columns="_firm").assign(_fills_in=_is_cash_flow(b)) for b in batches]
+    working = ["_end", "_days", "_to_date"]
+    rows = sort_reports(pd.concat(frames, ignore_index=True).drop(columns=working, errors="ignore"))
+    same = same_as_previous(rows, "_quarter")
+    if not same.any():
+        return rows
+    groups = group_numbers(same)
+    joined = rows.groupby(groups).first()
+    for name in {name: None for batch in batches for name in batch.figures}:
+        stated = rows[name].mask(rows["_fills_in"]).groupby(groups)
+        low, high = stated.min().to_numpy(), stated.max().to_numpy()
+        disputed = high - low > _SAME_FIGURE * np.abs(high)
+        pairs = zip(low[disputed], high[disputed], strict=True)
+        details = [f"One has {one:,.10g} and another {other:,.10g}" for one, other in pairs]
+        log.find(joined, disputed, catalogue.FILES_DISAGREE, details, name)
+        joined[name] = joined[name].mask(disputed)
+    log.note(
+        f"Joined {counted(int(same.sum()), 'row')} to rows with other items for the same firm and "
+        "period. Rows so joined count as one report."
+    )
+    return joined.reset_index(drop=True)
+
+
+def add_descriptions(rows: pd.DataFrame, batch: Batch, log: Log) -> pd.DataFrame:
+    """Fill in what a table without statements says of firms, or of firms and periods."""
+    keys = ["firm", "_year", "_quarter"] if batch.is_dated else ["firm"]
+    if batch.is_dated and not batch.frame["_quarter"].any():
+        keys.remove("_quarter")
+    wanted = [*DESCRIPTORS, "label", "label_date", *batch.figures]
+    fields = [name for name in wanted if name in batch.frame]
+    rows = rows.copy(deep=False)
+    for name in fields:
+        stated = batch.frame[[*keys, name]].dropna().drop_duplicates()
+        disputed = stated.duplicated(keys, keep=False)
+        found = rows[keys].merge(stated[~disputed], how="left")[name]
+        rows[name] = rows[name].fillna(found) if name in rows else found
+        if disputed.any():
+            firms = counted(stated["firm"][disputed].nunique(), "firm")
+            log.note(f"{batch.name} gives more than one {name} for {firms}, so none is used.")
+    listed, known = batch.frame["firm"].drop_duplicates(), rows["firm"].drop_duplicates()
+    log.note(
+        f"{batch.name} adds {', '.join(fields) or 'nothing'} for {known.isin(listed).sum():,} of "
+        f"{counted(len(known), 'firm')}; {(~listed.isin(known)).sum():,} of its firms have no reports."
+    )
+    return rows
+
+
+def _alike(one: Batch, other: Batch) -> bool:
+    own, others = set(one.figures), set(other.figures)
+    return 2 * len(own & others) >= len(own | others)
+
+
+def _stacked(family: list[Batch]) -> Batch:
+    return Batch(
+        pd.concat([batch.frame for batch in family], ignore_index=True),
+        [source for batch in family for source in batch.sources],
+        list({name: None for batch in family for name in batch.figures}),
+        list({name: None for batch in family for name in batch.indicators}),
+        any(batch.says_to_date for batch in family),
+    )
+
+
+def _is_cash_flow(batch: Batch) -> bool:
+    items = set(batch.figures)
+    return "operating_cash_flow" in items and not items & {"revenue", "total_assets"}

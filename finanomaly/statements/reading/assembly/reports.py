@@ -1,0 +1,93 @@
+"""Reports on their way to a panel.
+
+They are a frame of fields and indicators, with working columns that start with an underscore:
+
+    _year, _quarter   the fiscal period; quarter 0 is a whole year, and year 0 is undated
+    _end, _days       the day it ends (counted from 1970) and its length, where the file says
+    _year_end         the month in which the firm's year ends, where the file says
+    _to_date          whether its flows run from the start of the year
+    _parent           whether it leaves out subsidiaries
+    _filed            the last day in the set of statements that it came from
+    _firm             a number for the firm that sorts as its id does
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Ints, Mask
+from finanomaly.statements.periods import UNDATED
+from finanomaly.statements.vocabulary import FLOWS
+
+UNREADABLE_YEAR = -1
+YEAR_DAYS = 365
+
+
+@dataclass
+class Batch:
+    """The reports of one table, or of several that hold much the same items."""
+
+    frame: pd.DataFrame
+    sources: list[str]
+    # Its amounts and indicators.
+    figures: list[str]
+    indicators: list[str]
+    # Whether its headers suggest year-to-date flows, for where the figures can't show it.
+    says_to_date: bool = False
+
+    @property
+    def flows(self) -> list[str]:
+        return [name for name in self.figures if name in FLOWS]
+
+    @property
+    def is_dated(self) -> bool:
+        return bool((self.frame["_year"] != 0).any())
+
+    @property
+    def name(self) -> str:
+        more = len(self.sources) - 1
+        return f"{self.sources[0]} and {more} more" if more else self.sources[0]
+
+
+def period_names(reports: pd.DataFrame) -> pd.Series:
+    numbers = reports["_year"].to_numpy(np.int32) * 5 + reports["_quarter"].to_numpy()
+    codes, distinct = pd.factorize(numbers)
+    names = pd.array([_period_name(*divmod(int(number), 5)) for number in distinct], dtype="str")
+    return pd.Series(names.take(codes), reports.index)
+
+
+def sort_reports(reports: pd.DataFrame) -> pd.DataFrame:
+    """By firm, period and end date. Takes the columns out of `reports`, to save memory."""
+    if "_firm" not in reports:
+        reports["_firm"] = reports["firm"].factorize(sort=True)[0].astype(np.int32)
+    key = reports["_firm"].to_numpy(np.int64) << 16
+    key += reports["_year"].to_numpy(np.int32) * 5 + reports["_quarter"].to_numpy()
+    later = [reports[name].to_numpy() for name in ("_days", "_end", "_to_date") if name in reports]
+    order = np.lexsort([*later, key]) if later else np.argsort(key, kind="stable")
+    columns = {name: reports.pop(name).array.take(order) for name in list(reports)}
+    return pd.DataFrame(columns, copy=False)
+
+
+def same_as_previous(reports: pd.DataFrame, *keys: str) -> Mask:
+    """Rows of sorted reports that have the firm, the year and these keys of the row before."""
+    same = np.arange(len(reports)) > 0
+    for key in ("_firm", "_year", *keys):
+        if key in reports:
+            values = reports[key].fillna(-1).to_numpy()
+            same[1:] &= values[1:] == values[:-1]
+    return same
+
+
+def group_numbers(same: Mask) -> Ints:
+    return np.cumsum(~same) - 1
+
+
+def is_last(same: Mask) -> Mask:
+    return ~np.append(same[1:], False)[: len(same)]
+
+
+def _period_name(year: int, quarter: int) -> str | None:
+    if year <= 0:
+        return None if year else UNDATED
+    return f"{year}Q{quarter}" if quarter else str(year)

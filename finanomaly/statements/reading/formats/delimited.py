@@ -1,0 +1,184 @@
+"""CSV and its relatives."""
+
+import codecs
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from itertools import islice
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+from charset_normalizer import from_bytes
+from pyarrow import csv as arrow_csv
+
+from finanomaly.errors import InputError
+from finanomaly.statements.reading.formats.sheet import HEAD_ROWS, Body, Sheet
+from finanomaly.statements.reading.limits import MEGABYTE, Limits
+
+ENCODINGS = {
+    "utf-8": "Unicode (UTF-8)",
+    "utf-16": "Unicode (UTF-16)",
+    "cp1252": "Western European (Windows-1252, Latin-1)",
+    "cp1250": "Central European (Windows-1250)",
+    "gb18030": "Chinese, simplified (GBK)",
+    "big5": "Chinese, traditional (Big5)",
+    "cp1251": "Cyrillic (Windows-1251)",
+}
+_SEPARATORS = ",;\t|"
+_NO_FIGURE = ["", "NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NULL", "null", "-", "--"]
+_WHOLE = re.compile(r"-?(0|[1-9]\d*)")
+_DECIMALS = {
+    "point": re.compile(r"-?(\d+\.\d+([eE][-+]?\d+)?|\d[eE][-+]?\d+|inf)"),
+    "comma": re.compile(r"-?\d+,\d+([eE][-+]?\d+)?"),
+}
+_COULD_BE_THOUSANDS = re.compile(r"-?[1-9]\d{0,2}[.,]\d{3}")
+
+
+def open_delimited(name: str, path: Path, encoding: str | None, limits: Limits) -> Sheet:
+    with path.open("rb") as file:
+        sample = file.read(4 * MEGABYTE)
+        rest_of_line = file.readline(MEGABYTE)
+    # Stopping short of the line feed keeps the last character whole in any encoding.
+    sample += rest_of_line[: len(rest_of_line) // 2 * 2]
+    if encoding is None:
+        guess = from_bytes(sample, cp_isolation=list(ENCODINGS)).best()
+        if guess is None:
+            raise InputError(f"{name} is not a table. If it is text, name it with --encoding.")
+        encoding = guess.encoding
+    try:
+        encoding = codecs.lookup(encoding).name
+        "".encode(encoding)
+    except LookupError:
+        raise InputError(f"'{encoding}' is not an encoding. Try utf-8, latin-1 or gbk.") from None
+    if path.stat().st_size * sample.count(b"\n") > len(sample) * limits.rows / 2:
+        limits.check_shape(name, rows=_count_lines(path) - 1)
+
+    candidates = [_TextFile(name, path, encoding, separator) for separator in _SEPARATORS]
+    text = max(candidates, key=_TextFile.regularity)
+    if text.regularity() == (0, 0):
+        text = _TextFile(name, path, encoding, " ")
+    head = text.head()
+    limits.check_shape(name, columns=len(head[0]) if head else 0)
+    return Sheet(name, "", head, text.body, encoding, text.separator)
+
+
+@dataclass(frozen=True)
+class _TextFile:
+    name: str
+    path: Path
+    encoding: str
+    separator: str
+
+    def records(self) -> Iterator[tuple[int, list[str]]]:
+        """Each row, with the number of the line on which it ends."""
+        encoding = "utf-8-sig" if self.encoding == "utf-8" else self.encoding
+        with self.path.open(encoding=encoding, newline="") as file:
+            reader = csv.reader(file, delimiter=self.separator, skipinitialspace=True)
+            try:
+                for cells in reader:
+                    yield reader.line_num, cells
+            except UnicodeError:
+                raise InputError(
+                    f"{self.name} is not in {self.encoding}. Choose another encoding (--encoding)."
+                ) from None
+            except csv.Error:
+                raise self._open_quote(f"before line {reader.line_num:,}") from None
+
+    def regularity(self) -> tuple[int, int]:
+        """How many of the first rows this separator cuts to one width, and that width."""
+        widths = Counter(len(cells) for _, cells in islice(self.records(), 50) if len(cells) > 1)
+        return max(((count, width) for width, count in widths.items()), default=(0, 0))
+
+    def head(self) -> list[list[str]]:
+        rows = [[cell.strip() for cell in cells] for _, cells in islice(self.records(), HEAD_ROWS)]
+        width = max(map(len, rows), default=0)
+        return [row + [""] * (width - len(row)) for row in rows]
+
+    def body(self, first: int, text_columns: set[int]) -> Body:
+        """Parse as quickly as the file allows: as numbers, else as text, else row by row."""
+        above = list(islice(self.records(), first))
+        width, lines = max(len(cells) for _, cells in above), above[-1][0]
+        sample = [row[:width] for row in self.head()[first:]]
+        numeric, decimal = _plain_number_columns(sample, text_columns)
+        for typed in (numeric, set()) if numeric else (numeric,):
+            with suppress(pa.ArrowInvalid, UnicodeError):
+                columns = _series(self._parse(lines, width, typed, decimal))
+                rows = np.arange(first + 1, first + 1 + len(columns[0]), dtype=np.int32)
+                return Body(columns, rows, decimal if typed else None)
+        return self._ragged_body(first, width)
+
+    def _parse(self, skip: int, width: int, numeric: set[int], decimal: str | None) -> list[Any]:
+        kinds = {str(i): pa.float64() if i in numeric else pa.large_string() for i in range(width)}
+        table = arrow_csv.read_csv(
+            pa.OSFile(str(self.path)),
+            arrow_csv.ReadOptions(skip_rows=skip, column_names=list(kinds), encoding=self.encoding),
+            arrow_csv.ParseOptions(
+                delimiter=self.separator, newlines_in_values=not numeric, ignore_empty_lines=False
+            ),
+            arrow_csv.ConvertOptions(
+                column_types=kinds,
+                null_values=_NO_FIGURE,
+                # With no mark seen yet, a later 1.234 must fail here and be judged as text.
+                decimal_point={"point": ".", "comma": ",", None: "~"}[decimal],
+            ),
+        )
+        return list(table.columns)
+
+    def _ragged_body(self, first: int, width: int) -> Body:
+        chunks: list[list[Any]] = [[] for _ in range(width)]
+        overlong: list[bool] = []
+        records = islice(self.records(), first, None)
+        while batch := [cells for _, cells in islice(records, 20_000)]:
+            for number, cells in enumerate(batch, first + len(overlong) + 1):
+                if any("\n" in c and c.count(self.separator) >= width - 1 for c in cells):
+                    raise self._open_quote(f"in row {number:,}")
+            overlong += [any(cell.strip() for cell in cells[width:]) for cells in batch]
+            padded = (cells[:width] + [""] * (width - len(cells)) for cells in batch)
+            for column, cells in zip(chunks, zip(*padded, strict=True), strict=True):
+                column.append(pa.array(cells, pa.large_string()))
+        columns = _series([pa.chunked_array(column, pa.large_string()) for column in chunks])
+        rows = np.arange(first + 1, first + 1 + len(overlong), dtype=np.int32)
+        return Body(columns, rows, overlong=np.array(overlong) if any(overlong) else None)
+
+    def _open_quote(self, where: str) -> InputError:
+        return InputError(f"{self.name}: a quotation mark {where} is never closed.")
+
+
+def _plain_number_columns(rows: list[list[str]], text: set[int]) -> tuple[set[int], str | None]:
+    """The columns that start with plain numbers only, and the decimal mark that those show."""
+    whole, with_mark = set(), {mark: set[int]() for mark in _DECIMALS}
+    for position, cells in enumerate(zip(*rows, strict=True)):
+        if position in text:
+            continue
+        others = [cell for cell in cells if cell not in _NO_FIGURE and not _WHOLE.fullmatch(cell)]
+        if not others:
+            whole.add(position)
+        elif not all(map(_COULD_BE_THOUSANDS.fullmatch, others)):
+            for mark, shape in _DECIMALS.items():
+                if all(map(shape.fullmatch, others)):
+                    with_mark[mark].add(position)
+    marks = [mark for mark, columns in with_mark.items() if columns]
+    return (whole | with_mark[marks[0]], marks[0]) if len(marks) == 1 else (whole, None)
+
+
+def _series(columns: list[Any]) -> list[pd.Series]:
+    """Empties the list as it goes, so that the file is never in memory twice."""
+    series = []
+    while columns:
+        column = columns.pop(0)
+        numeric = pa.types.is_floating(column.type)
+        series.append(
+            pd.Series(column.to_numpy(), copy=False) if numeric else pd.Series(column, dtype="str")
+        )
+    return series
+
+
+def _count_lines(path: Path) -> int:
+    with path.open("rb") as file:
+        return sum(block.count(b"\n") for block in iter(lambda: file.read(8 * MEGABYTE), b""))

@@ -1,0 +1,156 @@
+"""Where a sheet's header is, among titles, group labels and rows of units."""
+
+import re
+from dataclasses import dataclass, replace
+
+from finanomaly.errors import InputError
+from finanomaly.statements.reading.formats.sheet import Sheet
+from finanomaly.statements.reading.layouts.headings import Heading, merge_headings, read_heading
+from finanomaly.statements.reading.synonyms import AMOUNTS
+from finanomaly.statements.reading.table import best_match
+from finanomaly.statements.reading.values.dates import (
+    is_period,
+    only_filler,
+    parse_quarter,
+    split_period,
+)
+from finanomaly.statements.reading.values.numbers import looks_numeric
+
+_DEEPEST_HEADER = 40
+_MOST_HEADER_ROWS = 2
+
+
+@dataclass(frozen=True)
+class Header:
+    headings: list[Heading]
+    # Positions in the sheet of the main header row, and of the first row of data.
+    position: int
+    first_data: int
+    # The filled cells of each row above the header.
+    titles: list[list[str]]
+
+    @property
+    def title_lines(self) -> list[str]:
+        return [" ".join(cells) for cells in self.titles]
+
+
+def find_header(sheet: Sheet, chosen_row: int | None) -> Header | None:
+    """None for a sheet that holds no table."""
+    rows = sheet.head
+    if sheet.named_columns:
+        return Header(list(map(read_heading, rows[0])), 0, 1, [])
+    if chosen_row and chosen_row > len(rows):
+        raise InputError(f"{sheet.file} has no header in row {chosen_row}.")
+    main = chosen_row - 1 if chosen_row else _main_row(rows)
+    if main is None:
+        return None
+    top = bottom = main
+    while main - top < _MOST_HEADER_ROWS and top and _labels_groups(rows[top - 1]):
+        top -= 1
+    while bottom - main < _MOST_HEADER_ROWS and _continues_header(rows, main, bottom + 1):
+        bottom += 1
+    titles = [cells for row in rows[:top] if (cells := filled(row))]
+    # EDGAR writes the title in the corner of the header.
+    titles += [[row[0]] for row in rows[top:main] if row[0]]
+    return Header(headings_of(rows[top : bottom + 1], main - top), main, bottom + 1, titles)
+
+
+def headings_of(rows: list[list[str]], main: int = 0) -> list[Heading]:
+    """Each column's heading. A label over a group of columns is written once, above the first."""
+    spread = [list(row) for row in rows]
+    for row, below in zip(spread[-2::-1], spread[:0:-1], strict=True):
+        for column in range(2, len(row)):
+            if not row[column] and below[column] and below[column - 1]:
+                row[column] = row[column - 1]
+    spread.insert(0, spread.pop(main))
+    merged = [merge_headings(list(map(read_heading, cells))) for cells in zip(*spread, strict=True)]
+    return [_without_date_parts(heading) if heading.period else heading for heading in merged]
+
+
+def filled(row: list[str]) -> list[str]:
+    return [cell for cell in row if cell]
+
+
+def is_figure(cell: str) -> bool:
+    could_be_period = re.fullmatch(r"(19|20)\d\d([01]\d([0-3]\d)?)?|.*\d[./-]\d+[./-]\d.*", cell)
+    could_be_period = could_be_period or re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell)
+    return looks_numeric(cell) and not (could_be_period and is_period(cell))
+
+
+def is_dates_row(row: list[str]) -> bool:
+    """Whether the row heads columns with periods, as opposed to holding figures like 2019."""
+    if any(map(is_figure, row)):
+        return False
+    headings = list(map(read_heading, filled(row)))
+    return any(h.is_dated and not h.labels for h in headings) and not _names_amount(headings[:1])
+
+
+def _main_row(rows: list[list[str]]) -> int | None:
+    """The row with most known names and periods, of those above the first full row of figures."""
+    widest = max((len(filled(row)) for row in rows), default=0)
+    best, best_score = None, 0
+    for position, row in enumerate(rows[:_DEEPEST_HEADER]):
+        cells = filled(row)
+        if cells and 3 * sum(map(is_figure, cells)) >= len(cells):
+            if best_score and len(cells) >= max(min(3, widest), widest / 2):
+                break
+        elif (score := _score(row)) > best_score:
+            best, best_score = position, score
+    wide = (i for i, row in enumerate(rows) if len(filled(row)) >= max(2, 0.6 * widest))
+    return best if best_score > 1 else min(best or 0, next(wide, 0)) if best else next(wide, None)
+
+
+def _score(row: list[str]) -> int:
+    headings = list(map(read_heading, filled(row)))
+    bare_dates = sum(heading.is_dated and not heading.labels for heading in headings)
+    if (len(headings) < 2 and row[0]) or (bare_dates and _names_amount(headings[:1])):
+        return 0
+    known = sum(bool(best_match(heading.labels)) or heading.is_dated for heading in headings)
+    return 2 * known if known > 1 or bare_dates else known
+
+
+def _labels_groups(row: list[str]) -> bool:
+    """Whether a row above the main one belongs to the header, and is not a title."""
+    if not filled(row[1:]) or any(map(is_figure, row)):
+        return False
+    headings = list(map(read_heading, filled(row)))
+    if any(heading.months for heading in headings):
+        return True
+    if row[0]:
+        return len(headings) > 2 and not any(cell.endswith(":") for cell in row)
+    return len(headings) > 1 or bool(filled(row[2:])) or _names_amount(headings)
+
+
+def _continues_header(rows: list[list[str]], main: int, position: int) -> bool:
+    if position >= len(rows) or not filled(rows[position]) or any(map(is_figure, rows[position])):
+        return False
+    row = rows[position]
+    headings = list(map(read_heading, filled(row)))
+    if sum(h.is_only_unit or only_filler(h.raw) for h in headings if h.raw.strip("-–")) * 2 > len(
+        headings
+    ):
+        return True
+    known = [h for h in headings if best_match(h.labels)]
+    above = [best_match(read_heading(cell).labels) for cell in rows[main]]
+    below = [best_match(read_heading(cell).labels) for cell in row]
+    if any(a and b and a.field == b.field for a, b in zip(above, below, strict=True)):
+        return len(known) > 1
+    # Under a group label the first columns are empty, or the label's own row has gaps.
+    if row[0] and all(rows[main]):
+        return False
+    parts = [h for h in headings if h.is_dated or parse_quarter(h.raw) or _names_amount([h])]
+    return len(parts) > 1 and not (row[0] and _names_amount(headings[:1]))
+
+
+def _names_amount(headings: list[Heading]) -> bool:
+    matches = (best_match(heading.labels) for heading in headings)
+    return any(found and found.field in AMOUNTS for found in matches)
+
+
+def _without_date_parts(heading: Heading) -> Heading:
+    """Drops labels such as "Q1" or "Year ended December 31," that are now part of the period."""
+
+    def is_part(label: str) -> bool:
+        return only_filler(split_period(f"{label} 2000")[0])
+
+    return replace(heading, labels=tuple(label for label in heading.labels if not is_part(label)))

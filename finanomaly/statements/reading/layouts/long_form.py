@@ -1,0 +1,87 @@
+"""One row per firm, period and item becomes one per firm and period."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Ints
+from finanomaly.errors import InputError
+from finanomaly.statements.reading.limits import Limits
+from finanomaly.statements.reading.table import Cells, Column, Table
+from finanomaly.statements.reading.values.text import as_text, fold
+from finanomaly.statements.reading.values.units import split_unit
+
+_KEY_FIELDS = {"firm", "name", "period", "period_start", "quarter", "months", "basis", "currency"}
+
+
+def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
+    """`fields` gives each column's likely field. A repeated item starts a further row."""
+    if "item" not in fields or "value" not in fields:
+        raise InputError(
+            f"{table.source} needs a column of item names and one of values. "
+            "Map them to 'item' and 'value'."
+        )
+    item, value = (table.columns[fields.index(field)] for field in ("item", "value"))
+    unit = table.columns[fields.index("unit")].cells if "unit" in fields else value.units
+    item_codes, captions = _items(item.cells())
+    limits.check_shape(table.source, columns=len(captions))
+
+    keys = [c for c, field in zip(table.columns, fields, strict=True) if field in _KEY_FIELDS]
+    reports = np.zeros(len(table.rows), dtype=np.int64)
+    for column in keys:
+        reports = _refined(reports, _key_codes(column.cells()))
+    if table.overlong is not None:
+        reports = _refined(reports, table.overlong.astype(np.int64))
+    cells = pd.Series(_refined(reports, item_codes))
+    reports = _refined(reports, cells.groupby(cells).cumcount().to_numpy())
+    first = np.unique(reports, return_index=True)[1]
+
+    def spread(source: Cells, code: int) -> pd.Series:
+        positions = np.full(len(first), -1)
+        own = np.flatnonzero(item_codes == code)
+        positions[reports[own]] = own
+        return source().reindex(positions).reset_index(drop=True)
+
+    columns = [
+        replace(column, cells=partial(_taken, column.cells, first))
+        for column, field in zip(table.columns, fields, strict=True)
+        if field not in ("", "item", "value", "unit")
+    ]
+    for code, caption in enumerate(captions):
+        label, stated = split_unit(caption)
+        names, units = (label or caption, caption), partial(spread, unit, code) if unit else None
+        figures = partial(spread, value.cells, code)
+        columns.append(Column(names, figures, stated.within(value.unit), units))
+    overlong = None if table.overlong is None else table.overlong[first]
+    remark = f"item names from '{item.name}' and figures from '{value.name}'"
+    return replace(
+        table,
+        layout="long",
+        columns=columns,
+        rows=table.rows[first],
+        overlong=overlong,
+        remarks=(*table.remarks, remark),
+    )
+
+
+def _items(cells: pd.Series) -> tuple[Ints, list[str]]:
+    """Each row's item as a number, and the items' names. Letter case makes no new item."""
+    codes, spellings = as_text(cells).factorize()
+    merged, distinct = pd.factorize(np.array([fold(text) for text in spellings], dtype=object))
+    names = [spellings[int(np.argmax(merged == code))] for code in range(len(distinct))]
+    return np.append(merged, -1)[codes], names
+
+
+def _key_codes(cells: pd.Series) -> Ints:
+    return np.asarray(as_text(cells).factorize()[0])
+
+
+def _refined(groups: Ints, codes: Ints) -> Ints:
+    """Groups split further by these codes, numbered in order of appearance."""
+    return np.asarray(pd.factorize(groups * (int(codes.max(initial=0)) + 2) + codes + 1)[0])
+
+
+def _taken(cells: Cells, positions: Ints) -> pd.Series:
+    return cells().iloc[positions].reset_index(drop=True)

@@ -1,0 +1,180 @@
+"""One firm's statements as printed: items down, dates across, over any number of sheets."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.statements.reading.formats.sheet import Sheet
+from finanomaly.statements.reading.layouts.header import Header, filled, headings_of, is_dates_row
+from finanomaly.statements.reading.layouts.headings import Heading
+from finanomaly.statements.reading.layouts.titles import (
+    is_parent_only,
+    named_period,
+    statement_kinds,
+)
+from finanomaly.statements.reading.table import Column, Table, best_match, holding
+from finanomaly.statements.reading.values.dates import When, parse_period
+from finanomaly.statements.reading.values.text import cell_text, fold, says_nothing
+from finanomaly.statements.reading.values.units import Unit, split_unit, title_unit
+from finanomaly.statements.vocabulary import BALANCES
+
+# In a cash flow statement "Inventories" is the change in them.
+_BARRED = {
+    "cash flow": frozenset([*BALANCES, "allowance", "finance_expense", "revenue"]),
+    "income": frozenset([*BALANCES, "allowance"]),
+}
+_NON_CURRENT = re.compile(r"non.?(current|courant)|no corriente|nao circulante|langfristig|非流动")
+_CURRENT = re.compile(r"current|courant|corriente|circulante|kurzfristig|流动")
+_WORKING_CAPITAL = {"cash", "receivables", "inventory", "payables"}
+_OTHER_COLUMNS = re.compile(r"%|budget|forecast|plan|change|varia|brutto|gross|korek|differ|estimat")
+
+# A period and its length in months, which is 0 where the header doesn't say.
+Span = tuple[When | None, int]
+
+
+@dataclass
+class Line:
+    caption: str
+    section: str
+    kind: str
+    unit: Unit
+    figures: dict[Span, Any]
+
+
+@dataclass
+class Statement:
+    """One sheet's lines."""
+
+    sheet: Sheet
+    header: Header
+    lines: list[Line] = field(default_factory=list)
+    periods: dict[Span, str] = field(default_factory=dict)
+
+    @property
+    def title(self) -> str:
+        corner = next((h.raw for h in self.header.headings if h.raw and not h.is_dated), "")
+        return " ".join([*self.header.title_lines, corner, self.sheet.name])
+
+    def fields(self) -> set[str]:
+        matches = (best_match([split_unit(line.caption)[0]]) for line in self.lines)
+        return {found.field for found in matches if found}
+
+
+def read_statement(sheet: Sheet, header: Header, captions: int) -> Statement:
+    """A further row of dates starts another statement on the same sheet."""
+    statement = Statement(sheet, header)
+    body = sheet.body(header.first_data, set(range(len(header.headings))))
+    corner = [heading.raw for heading in header.headings if not heading.is_dated]
+    unit = title_unit([*header.title_lines, *corner])
+    base = named_period(header.title_lines)
+    dated = dict(_dated_columns(header.headings, base, statement))
+    kind, section = _only_kind(statement.title), ""
+    for cells in zip(*body.columns, strict=True):
+        texts = list(map(cell_text, cells))
+        caption = " ".join(texts[captions].split()) or " ".join(filled(texts[:captions])[-1:])
+        figures = {s: cells[i] for i, (s, _) in dated.items() if not says_nothing(texts[i])}
+        if len(filled(texts[captions + 1 :])) > 1 and is_dates_row(texts):
+            dated = dict(_dated_columns(headings_of([texts]), base, statement))
+            kind, unit = _only_kind(caption) or kind, title_unit([caption]).within(unit)
+        elif figures and caption:
+            stated = next((stated for _, stated in dated.values() if stated != Unit()), Unit())
+            statement.lines.append(Line(caption, section, kind, stated.within(unit), figures))
+        elif caption and not filled(texts[captions + 1 :]):
+            section, kind = caption, _kind_after(caption, kind)
+            if _is_title(caption) or not split_unit(caption)[0]:
+                unit = title_unit([caption]).within(unit)
+    if (found := statement.fields()) & {"operating_cash_flow"} and not found & {
+        "total_assets",
+        "revenue",
+        "equity",
+    }:
+        for line in statement.lines:
+            line.kind = line.kind or "cash flow"
+    return statement
+
+
+def statement_table(source: str, statements: list[Statement]) -> Table:
+    """One row per period. A balance goes with every flow that ends on its date."""
+    periods = {span: text for statement in statements for span, text in statement.periods.items()}
+    with_length = {when for when, months in periods if months}
+    spans = [span for span in periods if span[1] or span[0] not in with_length]
+    columns = [Column(("period",), holding(_cells([periods[s] for s in spans])), made=True)]
+    if with_length:
+        lengths = _cells([months or None for _, months in spans])
+        columns.append(Column(("months",), holding(lengths), made=True))
+    for number, statement in enumerate(statements):
+        columns += _columns(statement, spans, 2 * number)
+    sheet, row = statements[0].sheet, statements[0].header.position + 1
+    rows = np.full(len(spans), row, dtype=np.int32)
+    return Table(
+        source, "statement", columns, rows, row, encoding=sheet.encoding, separator=sheet.separator
+    )
+
+
+def _dated_columns(
+    headings: list[Heading], base: str, statement: Statement
+) -> Iterator[tuple[int, tuple[Span, Unit]]]:
+    """The columns of actual figures: the group's before the parent's, and each period once."""
+    dated = [
+        (position, heading)
+        for position, heading in enumerate(headings)
+        if heading.is_dated and not _OTHER_COLUMNS.search(fold(heading.raw))
+    ]
+    seen = set()
+    for position, heading in sorted(dated, key=lambda d: any(map(is_parent_only, d[1].labels))):
+        text = heading.period or _years_before(base, heading.years_back or 0)
+        span = (parse_period(text), heading.months)
+        if span not in seen and (text or not heading.years_back):
+            seen.add(span)
+            statement.periods.setdefault(span, text)
+            yield position, (span, heading.unit)
+
+
+def _years_before(period: str, years: int) -> str:
+    when = parse_period(period)
+    return str(when.year - years) if when and years else period
+
+
+def _columns(statement: Statement, spans: list[Span], place: int) -> Iterator[Column]:
+    non_current = False
+    for line in statement.lines:
+        label, unit = split_unit(line.caption)
+        names: tuple[str, ...] = (label or line.caption, line.caption)
+        if fold(label) == "total":
+            names = (f"Total {line.section.rstrip(':')}", *names)
+        found = best_match(names)
+        words = fold(line.caption if _CURRENT.search(fold(line.caption)) else "")
+        if words and (not found or found.field not in _WORKING_CAPITAL):
+            non_current = bool(_NON_CURRENT.search(words)) and not words.startswith("total")
+        long_term = non_current or bool(_NON_CURRENT.search(fold(line.section)))
+        demoted = bool(long_term and found and found.field in _WORKING_CAPITAL)
+        cells = _cells([line.figures.get(span, line.figures.get((span[0], 0))) for span in spans])
+        barred = _BARRED.get(line.kind, frozenset())
+        yield Column(names, holding(cells), unit.within(line.unit), None, place + demoted, barred)
+
+
+def _cells(values: list[Any]) -> pd.Series:
+    return pd.Series(values, dtype=object)
+
+
+def _only_kind(title: str) -> str:
+    kinds = statement_kinds(title)
+    return kinds.pop() if len(kinds) == 1 else ""
+
+
+def _is_title(caption: str) -> bool:
+    words = r"statement|sheet|account$|^cash.?flows?$|^profit and loss|^p&l|suvaha|rozvaha|vykaz|表"
+    return bool(statement_kinds(caption) and re.search(words + r"|^bilan|rechnung", fold(caption)))
+
+
+def _kind_after(caption: str, kind: str) -> str:
+    """The statement that the lines under this heading belong to."""
+    if _is_title(caption):
+        return _only_kind(caption)
+    found = best_match([caption])
+    opens_balance_sheet = found and found.field in ("total_assets", "current_assets")
+    return "balance" if opens_balance_sheet and kind == "income" else kind

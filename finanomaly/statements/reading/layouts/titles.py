@@ -1,0 +1,103 @@
+"""What titles, cover sheets and file names say about a set of statements."""
+
+import re
+from pathlib import PurePosixPath
+
+from finanomaly.statements.reading.synonyms import Match, Strength, match_name
+from finanomaly.statements.reading.values.dates import is_period, parse_period, split_period
+from finanomaly.statements.reading.values.text import fold, says_nothing
+from finanomaly.statements.vocabulary import DESCRIPTORS
+
+_STATEMENTS = {
+    "balance": r"balance.?sheets?|financial.(position|condition)|\bbs\b|\bbalance\b|suvaha|rozvaha"
+    r"|\bbilanz?\b|situacion financiera|balanco|资产负债表?|zcfzb",
+    "income": r"income|operations|earnings|profit.{1,5}loss|\bp ?[&n]? ?l\b|\bis\b|\bguv\b|vzas?\b|vzz"
+    r"|vykaz zisk\w*|vysledovka|gewinn|resultat|resultados?|\bdre\b|利润表|损益表|lrb",
+    "cash flow": r"cash.?flows?|\bcf\b|penazn\w+ tok\w*|penezni\w* tok\w*|kapitalfluss\w*"
+    r"|flux de tresorerie|flujos? de efectivo|fluxos? de caixa|现金流量表?|xjllb",
+}
+_NOTES = re.compile(r"\((details?|tables?|policies|parenthetical)|^notes?\b|\bsegments?\b")
+_PARENT = re.compile(
+    r"\bparent\b|stand.?alone|\b(un|non.?)consolidated|\bindividu[ae]l|\bseparate\b|^company( only)?$"
+    r"|einzelabschluss|controladora|nekonsolid|母公司|^(b|u[12]?|no|false|ind)$"
+)
+_LEGAL_ENDING = re.compile(
+    r".{2,80}?(\b(ltd|limited|inc|corp|corporation|plc|llc|llp|gmbh|ag|ab|oy|nv|bv|sa|sas|sarl|ltda"
+    r"|spa|s\. ?r\. ?o|a\. ?s|s\. ?a|s\. ?l)\b\.?|公司)(?=$|\s*[-–—,:(]|\s)",
+    re.IGNORECASE,
+)
+_FILE_WORDS = re.compile(
+    r"(?<![a-z])(annual|quarterly|yearly|financials?|statements?|reports?|accounts|consolidated|parent"
+    r"|of|and|export|final|copy|sheet|xlsx?|csv|gbk|utf.?8|fy|q[1-4]|10.?[kq]|(?<!\d)(19|20)\d\d(?!\d))(?![a-z])"
+    r"|\(\d\)$"
+)
+UNNAMED_FIRM = "Client"
+
+
+def statement_kinds(text: str) -> set[str]:
+    """Which of the balance sheet, income statement and cash flow statement a title names."""
+    words = fold(text).replace("_", " ")
+    return {kind for kind, pattern in _STATEMENTS.items() if re.search(pattern, words)}
+
+
+def is_note(title: str) -> bool:
+    return _NOTES.search(fold(title)) is not None
+
+
+def is_parent_only(text: str) -> bool:
+    return _PARENT.search(fold(text).replace("_", " ")) is not None
+
+
+def stated_facts(rows: list[list[str]]) -> dict[str, str]:
+    """The firm and its descriptors, from lines such as "Company: Acme" or a bare "Acme Ltd"."""
+    found: dict[str, tuple[Match, str]] = {}
+    for key, value in _pairs(rows):
+        match = match_name(key)
+        if not match or match.strength is Strength.DOUBTFUL or is_period(value):
+            continue
+        # "Company" introduces a name, where "Company number" introduces an id.
+        loose = match.field == "firm" and match.strength is Strength.FALLBACK
+        field = "name" if loose else match.field
+        if field in ("firm", *DESCRIPTORS) and (field not in found or match < found[field][0]):
+            found[field] = match, value
+    facts = {field: value for field, (_, value) in found.items()}
+    named = (_LEGAL_ENDING.match(cells[0]) for cells in rows if len(cells) == 1)
+    if "name" not in facts and (title := next(filter(None, named), None)):
+        if not statement_kinds(title[0]):
+            facts["name"] = title[0]
+    return facts
+
+
+def stated_year_end(rows: list[list[str]]) -> int | None:
+    """The month from EDGAR's "Current Fiscal Year End Date: --12-31"."""
+    for key, value in _pairs(rows):
+        if "fiscal year end" in fold(key) and (day := re.fullmatch(r"--(\d\d)-(\d\d)", value)):
+            return (int(day[1]) - 1 - (int(day[2]) <= 7)) % 12 + 1
+    return None
+
+
+def named_period(texts: list[str]) -> str:
+    """The first period that these texts name, other than the day of an export."""
+    stamped = re.compile(r"export|generat|print|creat|download|updat")
+    periods = (split_period(text)[1] for text in texts if not stamped.search(fold(text)))
+    return next((period for period in periods if period and parse_period(period)), "")
+
+
+def firm_in_file_name(file: str) -> str:
+    """AAPL from AAPL_annual_balance-sheet.csv, so that one firm's files come together."""
+    for part in reversed(PurePosixPath(file).parts):
+        name = re.sub(r"\.[A-Za-z]{3,7}$", "", part).replace("_", " ")
+        for pattern in [*_STATEMENTS.values(), _FILE_WORDS.pattern]:
+            name = re.sub(rf"(?<![a-z])(?:{pattern})(?![a-z])", " ", name, flags=re.IGNORECASE)
+        if name := " ".join(re.sub(r"(?<!\w)[-.]+|-+(?!\w)", " ", name).split()):
+            return name
+    return UNNAMED_FIRM
+
+
+def _pairs(rows: list[list[str]]) -> list[tuple[str, str]]:
+    pairs = []
+    for cells in rows:
+        key, *values = cells if len(cells) > 1 else re.split("[:：]", cells[0], maxsplit=1)
+        if values and not says_nothing(values[0]):
+            pairs.append((key.strip(" :："), values[0].strip()))
+    return pairs

@@ -1,0 +1,40 @@
+"""How each table was understood, in sentences."""
+
+from finanomaly.statements.reading.mapping.mapping import INDICATOR, Mapping
+from finanomaly.statements.reading.mapping.propose import suggestions
+from finanomaly.statements.reading.options import LAYOUTS
+
+_MOST_NAMED = 8
+
+
+def describe_mappings(mappings: list[Mapping]) -> list[str]:
+    """Tables that were read alike are described together."""
+    sources: dict[str, list[str]] = {}
+    for mapping in mappings:
+        for clause in _clauses(mapping):
+            sources.setdefault(clause, []).append(mapping.table.source)
+    return [f"{_some(names, 3)}: {clause}." for clause, names in sources.items()]
+
+
+def _clauses(mapping: Mapping) -> list[str]:
+    table = mapping.table
+    form = [LAYOUTS[table.layout].lower()]
+    form += [f"header in row {table.header_row}"] if table.header_row > 1 else []
+    form += [f"encoding {table.encoding}"] if table.encoding else []
+    clauses = ["; ".join([*form, *table.remarks])]
+    used = {c.name: t for c, t in mapping.targets.items() if not c.made and t != INDICATOR}
+    if used:
+        pairs = (name if name == target else f"'{name}' as {target}" for name, target in used.items())
+        clauses.append(f"read {', '.join(pairs)}")
+    if mapping.indicators:
+        clauses.append(f"kept as indicators {_some([c.name for c in mapping.indicators])}")
+    if offered := suggestions(mapping):
+        maps = [f'"{column.name}={field}"' for column, field in offered.items()]
+        clauses.append(f"not sure enough to assume, but you could map {_some(maps)}")
+    return clauses
+
+
+def _some(names: list[str], most: int = _MOST_NAMED) -> str:
+    if len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"
