@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field, fields, replace
-from typing import Any, TypeVar, cast
+from typing import Any, TypeVar
 
 from finanomaly.errors import InputError
 
@@ -25,7 +25,7 @@ class Setting:
 def setting(default: Value, label: str, help: str = "", **details: Any) -> Value:
     """A field of a settings dataclass. Numbers give `low` and `high`; text gives `choices`."""
     metadata = {"setting": Setting(label, help, **details)}
-    return cast(Value, field(default=default, metadata=metadata))
+    return field(default=default, metadata=metadata)
 
 
 def declared_settings(settings: Any) -> dict[str, Setting]:

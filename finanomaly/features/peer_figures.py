@@ -93,4 +93,4 @@ def _quartiles(values: Floats, fewest: int) -> Floats:
     if len(known) < fewest:
         return np.full(3, np.nan)
     places = np.array(list(_QUARTILES)) * (len(known) - 1)
-    return (known[np.floor(places).astype(int)] + known[np.ceil(places).astype(int)]) / 2
+    return np.interp(places, np.arange(len(known)), known)

@@ -67,9 +67,9 @@ class PeerGroups:
         return np.asarray(numbers[codes])
 
     def _period(self, reports: Reports) -> Ints:
-        codes, steps = pd.factorize(reports.steps)
+        steps, codes = np.unique(reports.steps, return_inverse=True)
         per_year = reports.panel.periods_per_year
-        return np.take(np.array([self._nearest(step, per_year) for step in steps], int), codes)
+        return np.array([self._nearest(step, per_year) for step in steps], int)[codes]
 
     def _nearest(self, step: int, per_year: int) -> int:
         """The latest fitted period up to this one, of the same quarter if there is one."""

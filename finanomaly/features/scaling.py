@@ -15,8 +15,10 @@ from finanomaly.features.reports import Reports
 
 FIT_ROWS = 30_000
 MIN_COVERAGE = 0.05
-KNOT_SCORES = np.linspace(-3.75, 3.75, 31)
-_KNOT_SHARES = np.array([NormalDist().cdf(score) for score in KNOT_SCORES])
+_KNOT_SHARES = np.array([NormalDist().cdf(score) for score in np.linspace(-2.5, 2.5, 21)])
+# Ranks can't tell a gross outlier from the runner-up, so past the last quantile the score grows
+# with the log of the distance from the median, up to about 5.
+_FAR_DISTANCES, _FAR_SCORES = np.expm1(np.arange(1, 6)), 0.55 * np.arange(1, 6)
 # A group's own norm counts as much as the population's once it has this many rows.
 _PRIOR_ROWS = 20
 
@@ -36,7 +38,8 @@ class FeatureScale:
         values = values[known]
         knots, scores = _normal_knots(np.sort(values))
         left = np.interp(values, knots, scores)
-        centres, spreads = [], []
+        centres: list[Floats] = []
+        spreads: list[Floats] = []
         for all_groups, count in zip(members, counts, strict=True):
             groups = all_groups[known]
             weight = np.bincount(groups, minlength=count) + _PRIOR_ROWS
@@ -67,7 +70,14 @@ def _normal_knots(ordered: Floats) -> tuple[Floats, Floats]:
     knots = np.unique(ordered[(_KNOT_SHARES * len(ordered)).astype(int)])
     ranks = np.searchsorted(ordered, knots, "left") + np.searchsorted(ordered, knots, "right")
     scores = [NormalDist().inv_cdf(share) for share in ranks / (2 * len(ordered))]
-    return knots.astype(np.float64), np.array(scores)
+    median, whole_range = ordered[len(ordered) // 2], (ordered[-1] - ordered[0]) or 1
+    below, above = (median - knots[0]) or whole_range, (knots[-1] - median) or whole_range
+    return (
+        np.concat(
+            [knots[0] - below * _FAR_DISTANCES[::-1], knots, knots[-1] + above * _FAR_DISTANCES]
+        ),
+        np.concat([scores[0] - _FAR_SCORES[::-1], scores, scores[-1] + _FAR_SCORES]),
+    )
 
 
 @dataclass(frozen=True)

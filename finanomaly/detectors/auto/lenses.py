@@ -141,7 +141,7 @@ class Lenses:
 
 def _shared_out(surprise: Floats, parts: Floats) -> Floats:
     totals = np.maximum(parts.sum(axis=1), 1e-9)
-    return parts * (np.nan_to_num(surprise) / totals)[:, None]
+    return np.asarray(parts * (np.nan_to_num(surprise) / totals)[:, None])
 
 
 def _strains(kinds: pd.Series) -> str:

@@ -23,7 +23,7 @@ def unusualness(scores: Floats) -> Floats:
     """The squared peer scores' excess over 1, in standard errors: few figures can't be extreme."""
     known = np.count_nonzero(~np.isnan(scores), axis=1)
     excess = np.fmax(scores**2, 0).sum(axis=1, dtype=np.float64) - known
-    return excess / np.sqrt(np.where(known > 0, known, np.nan))
+    return np.asarray(excess / np.sqrt(np.where(known > 0, known, np.nan)))
 
 
 def pressure_signs(features: Sequence[str]) -> dict[str, dict[int, int]]:
@@ -42,7 +42,7 @@ def pressure_parts(scores: Floats, signs: dict[int, int]) -> Floats:
     """Reports × the features of one kind of pressure. A row adds up to its mean signed score."""
     signed = scores[:, list(signs)] * np.array(list(signs.values()), dtype=np.float32)
     known = ~np.isnan(signed)
-    return np.where(known, signed, 0) / np.maximum(known.sum(axis=1, keepdims=True), 1)
+    return np.where(known, signed / known.sum(axis=1, keepdims=True).clip(min=1), 0)
 
 
 def pressures(scores: Floats, features: Sequence[str]) -> dict[str, Floats]:
