@@ -1,0 +1,1 @@
+"""What each firm should have reported, and how far from that it is."""

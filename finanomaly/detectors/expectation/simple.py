@@ -1,0 +1,126 @@
+"""The simple expectation: last period, grown at the peers' rate. It needs no training.
+
+Peers are other firms in the same period, grouped by what was known beforehand. A firm is never
+among its own peers, so its amounts can't shape what is expected of it.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.detectors.expectation.lines import (
+    RANGE_SHARES,
+    Expected,
+    balanced,
+    figures,
+    in_currency,
+    largest_amount,
+    lines_of,
+)
+from finanomaly.detectors.expectation.own_record import own_record
+from finanomaly.features.reports import Reports
+
+PEER_GROWTH = "Last period, grown at the peers' rate"
+PEER_CHANGE = "Last period, plus the peers' typical change"
+PEER_LEVEL = "The peers' typical figure: the firm has no earlier one"
+# A group of peers must be this large to be preferred to a broader one. The broadest needs 19,
+# the fewest whose lowest and highest make a 90% range.
+GOOD_PEERS, FEWEST_PEERS = 60, 19
+_MOST_PEERS, _SIZE_BANDS_A_DECADE = 20_000, 1.5
+# A change is measured against the line's last amount plus this much of the firm's size.
+_OF_SIZE = 0.02
+
+
+def simple_expectation(population: Reports, reports: Reports) -> Expected:
+    """What is expected of `reports`. With too few peers, a firm's own record stands in."""
+    lines = lines_of(reports.panel)
+    ranges = np.full((3, len(reports), len(lines)), np.nan)
+    methods = np.full(ranges.shape[1:], "", dtype=object)
+    all_steps = population.steps
+    for step in np.unique(reports.steps):
+        rows = reports.steps == step
+        peers = population.subset(all_steps == step).sample(_MOST_PEERS, seed=0)
+        ranges[:, rows], methods[rows] = _from_peers(lines, peers, reports.subset(rows))
+    lonely = np.isnan(ranges[1])
+    if (rows := lonely.any(axis=1)).any():
+        own = own_record(lines, reports.subset(rows))
+        ranges[:, lonely] = np.stack([own.low, own.middle, own.high])[:, lonely[rows]]
+        methods[lonely] = own.methods[lonely[rows]]
+    low, middle, high = ranges
+    middle = balanced(lines, middle, np.where(np.isnan(low), np.abs(middle), high - low))
+    return Expected(lines, np.minimum(low, middle), middle, np.maximum(high, middle), methods)
+
+
+def _from_peers(lines: Sequence[str], peers: Reports, asked: Reports) -> tuple[Floats, Floats]:
+    """(Low, middle, high) × reports × lines, and the methods, for reports of one period."""
+    both = peers.at(np.union1d(peers.positions, asked.positions))
+    pool = _Pool(
+        np.isin(both.positions, peers.positions), both.positions.searchsorted(asked.positions)
+    )
+    now, last = figures(lines, both), figures(lines, both.earlier(1))
+    size = np.nan_to_num(largest_amount(lines, last))
+    band = pd.factorize(np.floor(_SIZE_BANDS_A_DECADE * np.log10(size + 1e-12)))[0]
+    sector, everyone = both.text("sector").factorize()[0], np.zeros(len(both), dtype=int)
+    groupings = [sector * (band.max() + 1) + band, sector, band, everyone]
+    ranges = np.empty((3, len(asked), len(lines)))
+    for line, is_amount in enumerate(in_currency(lines)):
+        if is_amount:
+            moved = _grown(pool, now[:, line], last[:, line], size, groupings)
+        else:
+            changes = pool.quantiles(now[:, line] - last[:, line], groupings)
+            moved = last[pool.asked, line] + changes
+        has_past = ~np.isnan(last[pool.asked, line])
+        typical = moved if has_past.all() else pool.quantiles(now[:, line], [sector, everyone])
+        ranges[:, :, line] = np.where(has_past, moved, typical)
+    with_past = np.where(in_currency(lines), PEER_GROWTH, PEER_CHANGE)
+    return ranges, np.where(np.isnan(last[pool.asked]), PEER_LEVEL, with_past)
+
+
+def _grown(pool: "_Pool", now: Floats, last: Floats, size: Floats, groupings: list[Ints]) -> Floats:
+    """Profits grow with other firms' profits and losses with their losses; nil stays nil."""
+    alike = [3 * groups + np.sign(np.nan_to_num(last)).astype(int) + 1 for groups in groupings]
+    unit, start = np.abs(last) + _OF_SIZE * size, last[pool.asked]
+    moves = (now - last) / np.where(unit > 0, unit, np.nan)
+    low, _, high = start + unit[pool.asked] * pool.quantiles(moves, [*alike, groupings[-1]])
+    rates = now / np.where(last != 0, last, np.nan)
+    middle = start * pool.quantiles(rates, [*alike, groupings[-1]])[1]
+    others_negative = (
+        np.count_nonzero(now[pool.is_peer] < 0) - (pool.is_peer & (now < 0))[pool.asked]
+    )
+    low = np.where((start >= 0) & (others_negative == 0), np.maximum(low, 0), low)
+    return np.stack([low, middle, high])
+
+
+class _Pool:
+    """One period's rows. Some are peers, and some are asked about; most are both."""
+
+    def __init__(self, is_peer: Mask, asked: Ints) -> None:
+        self.is_peer, self.asked = is_peer, asked
+
+    def quantiles(self, values: Floats, groupings: list[Ints]) -> Floats:
+        """`RANGE_SHARES` × asked rows, from the first grouping that gives a row enough peers."""
+        found = np.full((len(RANGE_SHARES), len(self.asked)), np.nan)
+        for number, groups in enumerate(groupings, start=1):
+            if (lacking := np.isnan(found[0])).any():
+                fewest = GOOD_PEERS if number < len(groupings) - 1 else FEWEST_PEERS
+                found[:, lacking] = self._of_others(values, groups, self.asked[lacking], fewest)
+        return found
+
+    def _of_others(self, values: Floats, groups: Ints, rows: Ints, fewest: int) -> Floats:
+        """Quantiles of each row's group, with the row itself left out."""
+        members = np.flatnonzero(self.is_peer & ~np.isnan(values) & np.isin(groups, groups[rows]))
+        members = members[np.lexsort((values[members], groups[members]))]
+        places = np.full(len(values), len(members))
+        places[members] = np.arange(len(members))
+        first = groups[members].searchsorted(groups[rows])
+        others = groups[members].searchsorted(groups[rows], "right") - first
+        others -= places[rows] < len(members)
+        enough, found = others >= fewest, np.full((len(RANGE_SHARES), len(rows)), np.nan)
+        first, others, own = first[enough], others[enough], places[rows[enough]]
+        ranks = (np.array(RANGE_SHARES)[:, None] * (others + 1) - 1).clip(0, others - 1)
+        below, above = (first + rounded(ranks).astype(int) for rounded in (np.floor, np.ceil))
+        lower, upper = (values[members[at + (at >= own)]] for at in (below, above))
+        found[:, enough] = lower + (upper - lower) * (ranks % 1)
+        return found
