@@ -45,10 +45,7 @@ class WithoutLabels:
 
 def contenders() -> Iterator[tuple[Row, Contender]]:
     for name in DETECTORS:
-        try:
-            method = detector_class(name)
-        except ImportError:
-            continue
+        method = detector_class(name)
         for labels in LABEL_USES[method.labels]:
             for preset in method.presets:
                 contender = DetectorContender(name, preset)

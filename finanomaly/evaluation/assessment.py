@@ -3,7 +3,6 @@
 from dataclasses import asdict, dataclass
 from typing import Any, Self
 
-import numpy as np
 import pandas as pd
 
 from finanomaly.detectors.contract import OnProgress, quietly
@@ -11,7 +10,7 @@ from finanomaly.errors import InputError
 from finanomaly.evaluation.baselines import LABEL_FREE, LABEL_TRAINED
 from finanomaly.evaluation.contenders import Contender, DetectorContender, Fitted
 from finanomaly.evaluation.plan import Plan
-from finanomaly.evaluation.planted import PROBE_COLUMNS, Planting
+from finanomaly.evaluation.planted import NO_PROBES, Planting
 from finanomaly.evaluation.protocols import Protocol, default_protocol, paper_split
 from finanomaly.evaluation.scoreboard import scoreboard
 from finanomaly.evaluation.trial import Entry, Trial, in_stages, run_trial
@@ -22,7 +21,7 @@ from finanomaly.wording import counted
 FEW_CASES, SUSPICIOUS_AUC = 50, 0.85
 PLANTED_CAUTION = (
     "These misstatements are planted. They show which schemes a detector can see, not how much "
-    "real misstatement it finds, and `auto` is built to look for the same schemes."
+    "real misstatement it finds, and the auto detector is built to look for the same schemes."
 )
 
 
@@ -45,6 +44,11 @@ class Assessment:
     @property
     def board(self) -> pd.DataFrame:
         return self.boards[self.boards["split"] == self.split].set_index("title")
+
+    @property
+    def lists(self) -> str:
+        """What hits and NDCG are counted in the top of."""
+        return "the list" if self.trial.rows["step"].nunique() == 1 else "each period's list"
 
     @property
     def leaders(self) -> list[str]:
@@ -75,10 +79,6 @@ class Assessment:
         )
 
 
-def has_labels(panel: Panel) -> bool:
-    return not np.isnan(panel.labels).all()
-
-
 def assess(panel: Panel, plan: Plan, on_progress: OnProgress = quietly) -> Assessment:
     """Raises InputError, and gives no number, where the data can't support one."""
     planting = Planting.of(panel, plan.sizes, plan.seed) if plan.planted else None
@@ -102,7 +102,7 @@ def assess(panel: Panel, plan: Plan, on_progress: OnProgress = quietly) -> Asses
         plan.planted,
         trials[0],
         pd.concat(boards, ignore_index=True),
-        pd.concat(probes, ignore_index=True) if probes else pd.DataFrame(columns=PROBE_COLUMNS),
+        pd.concat(probes, ignore_index=True) if probes else NO_PROBES,
         {t: verdict(trials[0], boards[0], t, plan.seed, plan.planted) for t in measured["title"]},
         (*_cautions(panel, measured, plan.planted), *cautions),
     )

@@ -67,7 +67,7 @@ class Baseline:
             if hasattr(model, "predict_proba"):
                 return np.asarray(model.predict_proba(values)[:, 1])
             # Outlier detectors give the odd ones the low scores.
-            return np.asarray(model.decision_function(values)) * (1 if self.needs_labels else -1)
+            return np.asarray(model.decision_function(values) * (1 if self.needs_labels else -1))
 
         return rank
 

@@ -10,6 +10,9 @@ from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.detectors.contract import OnProgress, quietly
 from finanomaly.detectors.model import train
 from finanomaly.detectors.registry import detector_class
+from finanomaly.detectors.settings import with_changes
+from finanomaly.errors import InputError
+from finanomaly.evaluation.known_labels import has_labels
 from finanomaly.features.reports import Reports
 from finanomaly.statements.eligibility import Eligibility
 from finanomaly.statements.panel import Panel
@@ -63,12 +66,20 @@ class Contender(Protocol):
 
 @dataclass(frozen=True)
 class DetectorContender:
-    """`alias` tells variants of one detector apart."""
+    """`alias` tells variants apart. One that needs labels and gets none learns planted ones."""
 
     name: str
     preset: str = "default"
     settings: dict[str, object] = field(default_factory=dict)
+    planted_labels: bool = False
     alias: str = ""
+
+    def __post_init__(self) -> None:
+        """A mistake in the request is refused before anything is trained."""
+        presets = detector_class(self.name).presets
+        if self.preset not in presets:
+            raise InputError(f"'{self.name}' has no preset '{self.preset}'.")
+        with_changes(presets[self.preset], self.settings)
 
     @property
     def title(self) -> str:
@@ -76,7 +87,7 @@ class DetectorContender:
 
     def fit(self, lesson: Lesson) -> Fitted:
         needs_labels = detector_class(self.name).labels == "required"
-        planted = needs_labels and bool(np.isnan(lesson.panel.labels).all())
+        planted = self.planted_labels or (needs_labels and not has_labels(lesson.panel))
         model = train(
             lesson.panel,
             self.name,

@@ -7,6 +7,10 @@ from finanomaly.arrays import Floats
 from finanomaly.statements.panel import Panel
 
 
+def has_labels(panel: Panel) -> bool:
+    return not np.isnan(panel.labels).all()
+
+
 def has_label_dates(panel: Panel) -> bool:
     return "label_date" in panel.rows and bool(panel.rows["label_date"].notna().any())
 

@@ -19,6 +19,7 @@ from finanomaly.statements.splits import firm_folds
 
 PLANTED_SHARE, FEWEST_PLANTED, PROBES_A_CELL = 0.05, 20, 200
 PROBE_COLUMNS = ["title", "scheme", "size", "share", "index"]
+NO_PROBES = pd.DataFrame(columns=PROBE_COLUMNS, dtype=float)
 _DESCRIPTION = (
     "Models are trained on half the firms, as filed. Misstatements are planted in a copy of the "
     "other firms' latest reports, of which a fifth validate and the rest are tested."
@@ -51,7 +52,8 @@ class Planting:
                 f"Too few firms to test on: there is room for {planted} planted misstatements, "
                 f"and it takes {MIN_REPORTS}. That is about 80 firms with the accounts to alter."
             )
-        protocol = Protocol("Planted", _DESCRIPTION, (Fold(tenth < 5, validation, test, labels),))
+        fold = Fold(tenth < 5, validation, test, labels)
+        protocol = Protocol("Planted", _DESCRIPTION, (fold,), one_list=True)
         return cls(untouched, copy.with_rows(copy.rows.assign(label=labels)), protocol, sizes, seed)
 
     def probes(self, title: str, score: Scorer) -> Iterator[pd.DataFrame]:

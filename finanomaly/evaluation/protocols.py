@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from finanomaly.arrays import Floats, Mask
+from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.errors import InputError
 from finanomaly.evaluation.known_labels import has_label_dates, labels_known_by
 from finanomaly.statements.panel import Panel
@@ -35,11 +35,15 @@ class Fold:
 
 @dataclass(frozen=True, eq=False)
 class Protocol:
-    """No row validates in one fold and is tested in another, so folds can share a threshold."""
+    """No row validates in one fold and is tested in another, so folds can share a threshold.
+
+    With `one_list`, the test rows are ranked together, and not period by period.
+    """
 
     title: str
     description: str
     folds: tuple[Fold, ...]
+    one_list: bool = False
 
 
 def default_protocol(panel: Panel, seed: int, cutoff: str | None = None) -> Protocol:
@@ -96,13 +100,11 @@ def folds_by_firm(panel: Panel, seed: int) -> Protocol:
 
 
 def paper_split(panel: Panel, name: str, seed: int) -> Protocol:
-    """A random stratified split of reports, which puts one firm's reports on both sides."""
-    if name not in PAPER_SPLITS:
-        raise InputError(f"There is no split '{name}'. Choose from: {', '.join(PAPER_SPLITS)}.")
+    """One of `PAPER_SPLITS`: random and stratified, so it puts one firm's reports on both sides."""
     require_both_classes(panel)
     place = stratified_places(panel.labels, seed)
     if name == RANDOM_FOLDS:
-        folds = _rotated(np.floor(place * (FOLDS + 1)), panel.labels)
+        folds = _rotated((place * (FOLDS + 1)).astype(int), panel.labels)
     else:
         tested = TEST_SHARES[name]
         held = tested + (0.2 if name == "60/20/20" else (1 - tested) / 5)
@@ -147,7 +149,7 @@ def checked(protocol: Protocol, panel: Panel) -> Protocol:
     return protocol
 
 
-def _rotated(group: Floats, labels: Floats) -> tuple[Fold, ...]:
+def _rotated(group: Ints, labels: Floats) -> tuple[Fold, ...]:
     validation = group == FOLDS
     return tuple(
         Fold((group != turn) & ~validation, validation, group == turn, labels)

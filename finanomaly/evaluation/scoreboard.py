@@ -8,7 +8,7 @@ from finanomaly.evaluation.bootstrap import interval, ranking_draws
 from finanomaly.evaluation.metrics import Outcomes
 from finanomaly.evaluation.protocols import MIN_REPORTS
 from finanomaly.evaluation.thresholds import best_f1_threshold
-from finanomaly.evaluation.trial import Trial
+from finanomaly.evaluation.trial import Entry, Trial
 
 AT_THRESHOLD = ("accuracy", "precision", "recall", "f1")
 MEASURES = (
@@ -21,16 +21,10 @@ def scoreboard(trial: Trial, seed: int) -> pd.DataFrame:
     """Each `Entry` with its `MEASURES`, which are missing wherever there is a `refusal`."""
     records = []
     for entry in trial.entries:
-        record, test = asdict(entry), trial.test.get(entry.title)
-        if test is not None and test.smaller_class >= MIN_REPORTS:
-            record |= _ranking(test, seed) | at_best_f1(test, trial.validation[entry.title])
-        elif test is not None and not len(test):
-            record["refusal"] = "The statements lack the items that it needs."
-        elif test is not None:
-            record["refusal"] = (
-                f"It could score only {test.misstated_count:,} misstated and "
-                f"{len(test) - test.misstated_count:,} clean test reports."
-            )
+        record = asdict(entry) | {"refusal": entry.refusal or _shortfall(trial, entry)}
+        if not record["refusal"]:
+            test, validation = trial.test[entry.title], trial.validation[entry.title]
+            record |= _ranking(test, seed) | at_best_f1(test, validation)
         records.append(record)
     table = pd.DataFrame(records)
     return table.reindex(columns=table.columns.union(MEASURES, sort=False))
@@ -43,6 +37,18 @@ def at_best_f1(test: Outcomes, validation: Outcomes) -> dict[str, float]:
         return {}
     confusion = test.confusion(threshold)
     return {measure: getattr(confusion, measure) for measure in AT_THRESHOLD}
+
+
+def _shortfall(trial: Trial, entry: Entry) -> str:
+    test = trial.test[entry.title]
+    if not len(test):
+        return "The statements lack the items needed."
+    if test.smaller_class < MIN_REPORTS:
+        cases, clean = test.misstated_count, len(test) - test.misstated_count
+        return f"It could score only {cases:,} misstated and {clean:,} clean test reports."
+    if entry.is_detector and not len(trial.validation[entry.title]):
+        return "It could score no validation report, so no threshold can be set."
+    return ""
 
 
 def _ranking(test: Outcomes, seed: int) -> dict[str, float]:

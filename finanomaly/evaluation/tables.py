@@ -16,7 +16,7 @@ _COLUMNS = {
     "auc_p": ("AUC p", "{:.3f}"),
     "auc_corrected_p": ("AUC p, corrected", "{:.3f}"),
     "ap": ("Avg. precision", "{:.3f}"),
-    "ap_interval": ("Precision, 95%", ""),
+    "ap_interval": ("Avg. precision, 95%", ""),
     "hits": ("Hits", "{:,.0f}"),
     "ndcg": ("NDCG", "{:.3f}"),
     "f1": ("F1", "{:.3f}"),

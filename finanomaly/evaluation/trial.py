@@ -92,6 +92,8 @@ def run_trial(
         entries.append(
             Entry(entry.title, entry.is_detector, used_labels, train, score, fits[0].note)
         )
+    if protocol.one_list:
+        rows["step"] = 0
     return Trial(rows.reset_index(drop=True), tuple(entries))
 
 

@@ -1,0 +1,92 @@
+"""Everything that follows the threshold slider."""
+
+import math
+
+import numpy as np
+import streamlit as st
+
+from finanomaly.charts import evaluation as charts
+from finanomaly.evaluation.assessment import Assessment
+from finanomaly.evaluation.metrics import Outcomes
+from finanomaly.evaluation.planted import share_found
+from finanomaly.evaluation.tables import confusion_matrix, threshold_measures
+from finanomaly.evaluation.thresholds import Costs, cheapest_threshold, cost_advice, top_threshold
+from finanomaly.screening.threshold import Threshold
+from finanomaly.ui.evaluation.drawing import draw
+from finanomaly.ui.threshold import threshold_slider
+from finanomaly.wording import percent
+
+
+@st.fragment
+def at_threshold(assessment: Assessment, title: str, key: str) -> None:
+    """`key` names the stored result and the detector, so that each keeps its own threshold."""
+    test, validation = assessment.trial.test[title], assessment.trial.validation[title]
+    threshold: float = st.session_state.setdefault(key, top_threshold(validation))
+    mark = " (planted)" * assessment.planted
+    flagged = percent(test.confusion(threshold).flagged / len(test))
+    caption = (
+        f"An index of {threshold:.3g} or more flags {flagged} of the test reports. The slider "
+        "starts at the top 5% of the validation rows."
+    )
+    with st.card(f"At your threshold{mark}", caption=caption):
+        matrix, controls = st.columns([2, 3], gap="large")
+        with matrix:
+            cells = confusion_matrix(test, threshold, assessment.planted)
+            draw(charts.confusion_chart(cells), "Confusion matrix")
+        with controls:
+            _slider(test, threshold, key)
+            _suggestion(test, validation, key)
+        _measures(test, threshold)
+    if len(found := share_found(assessment.probes, title, threshold)):
+        caption = (
+            f"Share flagged at your threshold, of up to {found['planted'].max():,} reports a cell. "
+            "Where the account was too small for that size, the usual size planted is in italics."
+        )
+        with st.card("Planted misstatements found", caption=caption):
+            draw(charts.found_chart(found), "Share found by scheme and size")
+    _curves(assessment, title, threshold, mark, key)
+
+
+def _slider(test: Outcomes, threshold: float, key: str) -> None:
+    def keep(chosen: Threshold) -> None:
+        st.session_state[key] = chosen.value
+
+    threshold_slider(np.sort(test.scores)[::-1], Threshold("min_index", threshold), keep, key=key)
+
+
+def _suggestion(test: Outcomes, validation: Outcomes, key: str) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        costs = Costs(_cost("Cost of a miss", Costs.miss), _cost("Cost of a review", Costs.review))
+        suggested = cheapest_threshold(validation, costs)
+        st.button(
+            "Use the cheapest",
+            disabled=suggested is None or not 0 < suggested < math.inf,
+            on_click=st.session_state.update,
+            args=[{key: suggested}],
+        )
+    st.caption(cost_advice(suggested, test, costs))
+
+
+def _cost(label: str, usual: float) -> float:
+    return st.number_input(label, 1, value=int(usual), step=500, key=label, persist_state="session")
+
+
+def _measures(test: Outcomes, threshold: float) -> None:
+    measures = threshold_measures(test, threshold)
+    for column, (name, (value, ends)) in zip(
+        st.columns(len(measures)), measures.items(), strict=True
+    ):
+        column.metric(name, value, delta_description=ends or None, help="With its 95% interval.")
+
+
+def _curves(assessment: Assessment, title: str, threshold: float, mark: str, key: str) -> None:
+    others = assessment.board.dropna(subset="auc").index.drop(title).tolist()
+    usual = [name for name in assessment.leaders if name != title]
+    rivals = st.multiselect("Compare with", others, usual, key=f"{key} rivals") if others else []
+    tests = {name: assessment.trial.test[name] for name in (title, *rivals)}
+    left, right = st.columns(2)
+    with left, st.card(f"ROC curve{mark}", caption="AUC in brackets. The dot is your threshold."):
+        draw(charts.roc_chart(tests, threshold), "ROC curves")
+    caption = "Average precision in brackets. The dotted line is chance."
+    with right, st.card(f"Precision and recall{mark}", caption=caption):
+        draw(charts.precision_recall_chart(tests, threshold), "Precision-recall curves")

@@ -1,0 +1,115 @@
+"""A stored evaluation: the verdict, and the evidence for it."""
+
+import streamlit as st
+
+from finanomaly.charts import evaluation as charts
+from finanomaly.engagement.results import Result
+from finanomaly.evaluation import tables
+from finanomaly.evaluation.assessment import Assessment
+from finanomaly.spreadsheets import csv_bytes
+from finanomaly.ui.downloads import download_button
+from finanomaly.ui.evaluation.at_threshold import at_threshold
+from finanomaly.ui.evaluation.drawing import draw, tabulate
+from finanomaly.ui.text import plain, when
+from finanomaly.wording import counted, percent
+
+_ALERTS = {"little use": st.error, "some use": st.info, "useful": st.success}
+_TOP_SHARES = (0.01, 0.02, 0.05, 0.1)
+
+
+def show_evidence(stored: list[Result]) -> None:
+    result = stored[0]
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        if len(stored) > 1:
+            titles = {_title(entry): entry for entry in stored}
+            result = titles[st.selectbox("Result", titles, width=460)]
+        assessment = _opened(result, result.engagement.id, result.id)
+        title = next(iter(assessment.verdicts))
+        if len(assessment.verdicts) > 1:
+            title = st.selectbox("Detector", assessment.verdicts, width=260)
+    _verdict(assessment, title)
+    at_threshold(assessment, title, f"evaluation {result.id} {title}")
+    _comparison(assessment)
+    if not assessment.planted:
+        _splits_and_calibration(assessment, title)
+
+
+@st.cache_resource(max_entries=4, show_spinner="Opening the evaluation")
+def _opened(_result: Result, engagement_id: str, result_id: int) -> Assessment:
+    return Assessment.from_stored(_result.tables, _result.details)
+
+
+def _title(result: Result) -> str:
+    detectors = ", ".join(verdict["title"] for verdict in result.details["verdicts"])
+    return f"{result.id}. {detectors}{', planted' * result.details['planted']}, {when(result.at)}"
+
+
+def _verdict(assessment: Assessment, title: str) -> None:
+    verdict, test = assessment.verdicts[title], assessment.trial.test[title]
+    _ALERTS[verdict.grade](f"**{plain(verdict.sentence)}**")
+    tested = f"{counted(test.misstated_count, 'case')} in {counted(len(test), 'test report')}"
+    st.caption(f"**{assessment.split}: {tested}.** {plain(assessment.description)}")
+    if assessment.cautions:
+        st.warning(plain(" ".join(assessment.cautions)))
+
+
+@st.fragment
+def _comparison(assessment: Assessment) -> None:
+    caption = (
+        "All on the same split. Intervals come from resampling firms. F1 is at the threshold that "
+        "was best in validation. Times are CPU seconds."
+    )
+    with st.card("Beside the baselines" + " (planted)" * assessment.planted, caption=caption):
+        with st.container(
+            horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"
+        ):
+            share = st.segmented_control(
+                f"Count hits and NDCG in the top of {assessment.lists}",
+                _TOP_SHARES,
+                default=0.05,
+                required=True,
+                format_func="{:.0%}".format,
+            )
+            everything = tables.full_results(assessment, share)
+            download_button("Download figures", lambda: csv_bytes(everything), "evaluation.csv")
+        tabulate(tables.comparison(assessment, share), "Measures of every method")
+        top = assessment.trial.test[assessment.leaders[0]].top(share)
+        chance = (
+            f"That is {top.reviewed:,} reviews; chance gives {top.expected_by_chance:,.1f} hits."
+        )
+        remarks = tables.remarks(assessment.board.reset_index())
+        st.caption("  \n".join(map(plain, [chance, *remarks])))
+
+
+def _splits_and_calibration(assessment: Assessment, title: str) -> None:
+    several = assessment.boards["split"].nunique() > 1
+    splits, calibration = st.columns(2)
+    caption = (
+        "The papers' random splits test on firms and years that the model has already seen."
+        if several
+        else "Add the papers' random splits to a new evaluation to see how much they flatter."
+    )
+    with splits, st.card("How much the split flatters", caption=caption):
+        draw(charts.splits_chart(assessment.boards), "AUC of each method under each split")
+        with st.expander("As a table"):
+            tabulate(tables.by_split(assessment), "Measures under each split")
+    with calibration:
+        _calibration(assessment, title)
+
+
+def _calibration(assessment: Assessment, title: str) -> None:
+    test = assessment.trial.test[title]
+    if not assessment.board.at[title, "used_labels"]:
+        st.card("Calibration").write(
+            "This model did not learn from labels. Its index ranks reports and claims no level "
+            "of risk, so there is nothing to calibrate."
+        )
+        return
+    caption = (
+        f"An index of 3 claims three times the base rate, here {percent(test.base_rate)}. "
+        "Below the line, it overstates the risk."
+    )
+    with st.card("Calibration", caption=caption):
+        draw(charts.calibration_chart(test.calibration), "Claimed and observed risk")
+        with st.expander("As a table"):
+            tabulate(tables.calibration_table(test), "Calibration by band")

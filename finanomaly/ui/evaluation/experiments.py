@@ -1,0 +1,62 @@
+"""Running the papers' experiments, and their results as chart and table."""
+
+import streamlit as st
+
+from finanomaly.charts.experiments import MEASURE_NAMES, experiment_chart
+from finanomaly.engagement.evaluations import EXPERIMENT, results_for
+from finanomaly.engagement.jobs import start_job
+from finanomaly.engagement.results import Result
+from finanomaly.evaluation.experiment_catalogue import EXPERIMENTS, Experiment
+from finanomaly.evaluation.experiments import method_notes, network_count
+from finanomaly.evaluation.tables import experiment_table, remarks
+from finanomaly.spreadsheets import csv_bytes
+from finanomaly.statements.panel import Panel
+from finanomaly.ui import session
+from finanomaly.ui.downloads import download_button
+from finanomaly.ui.evaluation.drawing import draw, tabulate
+from finanomaly.ui.evaluation.plan_form import wants_planted
+from finanomaly.ui.jobs import job_panel
+from finanomaly.ui.text import plain, when
+
+
+def show_experiments(panel: Panel) -> None:
+    engagement, statements_id = session.engagement(), session.require_statements().id
+    busy = job_panel(EXPERIMENT)
+    choice, sizes = st.columns([2, 1])
+    name = choice.selectbox(
+        "Experiment",
+        list(EXPERIMENTS),
+        format_func=lambda key: EXPERIMENTS[key].title,
+        key="experiment",
+        persist_state="session",
+    )
+    preset = sizes.selectbox("Network settings", ["default", "published"])
+    experiment = EXPERIMENTS[name]
+    st.write(f"{experiment.question} This trains {network_count(experiment)} networks.")
+    options = {"preset": preset, "planted": wants_planted(panel, "experiment")}
+    if st.button("Run experiment", type="primary", disabled=busy):
+        arguments = {"statements_id": statements_id, "experiment": name, "options": options}
+        start_job(engagement, EXPERIMENT, experiment.title, arguments)
+        st.rerun()
+    for result in results_for(engagement, EXPERIMENT, statements_id):
+        if result.details["experiment"] == name:
+            _show_result(result, experiment, panel.simulated)
+
+
+def _show_result(result: Result, experiment: Experiment, simulated: bool) -> None:
+    results, options = result.table("results"), result.details["options"]
+    planted = options["planted"]
+    caption = f"{options['preset'].capitalize()} settings, {when(result.at)}"
+    with st.card(experiment.title + " (planted)" * planted, caption=caption):
+        for column, (measure, name) in zip(st.columns(2), MEASURE_NAMES.items(), strict=True):
+            with column:
+                draw(
+                    experiment_chart(results, experiment, measure), f"{name} in result {result.id}"
+                )
+        table = experiment_table(results, experiment, planted)
+        tabulate(table, experiment.title)
+        notes = [*method_notes(experiment, planted, simulated), *remarks(results)]
+        st.caption("  \n".join(map(plain, notes)))
+        download_button(
+            "Download figures", lambda: csv_bytes(table), "experiment.csv", key=f"get {result.id}"
+        )

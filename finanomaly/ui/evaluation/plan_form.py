@@ -1,0 +1,87 @@
+"""Choosing what to test, and starting the job."""
+
+from dataclasses import asdict
+from typing import Any
+
+import streamlit as st
+
+from finanomaly.detectors.registry import DEFAULT_DETECTOR, DETECTORS, detector_class
+from finanomaly.engagement.evaluations import EVALUATION
+from finanomaly.engagement.jobs import start_job
+from finanomaly.engagement.runs import current_run
+from finanomaly.evaluation.contenders import DetectorContender
+from finanomaly.evaluation.known_labels import has_labels
+from finanomaly.evaluation.plan import SIZES, SPLITS, Plan
+from finanomaly.evaluation.protocols import PAPER_SPLITS
+from finanomaly.statements.panel import Panel
+from finanomaly.ui import session
+from finanomaly.ui.text import problems_shown
+
+_SIZES_OFFERED = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
+
+
+def plan_form(panel: Panel, busy: bool) -> None:
+    in_use = _detector_in_use()
+    presets = (DetectorContender(n, p) for n in DETECTORS for p in detector_class(n).presets)
+    offered = {contender.title: contender for contender in (*presets, in_use)}
+    titles = st.multiselect(
+        "Detectors",
+        offered,
+        in_use.title,
+        help="Each is trained afresh on part of the data. The one in use keeps its settings.",
+    )
+    choices = _planting_choices() if wants_planted(panel, "evaluation") else _split_choices(panel)
+    with st.container(horizontal=True, vertical_alignment="center", gap="medium"):
+        started = st.button("Run evaluation", type="primary", disabled=busy)
+        baselines = st.checkbox("Compare with the baselines", True)
+    if started:
+        with problems_shown():
+            plan = Plan(tuple(offered[title] for title in titles), baselines=baselines, **choices)
+            arguments = {"statements_id": session.require_statements().id, "plan": plan.to_json()}
+            start_job(session.engagement(), EVALUATION, "Evaluation", arguments)
+            st.rerun()
+
+
+def wants_planted(panel: Panel, key: str) -> bool:
+    if not has_labels(panel):
+        st.caption("These statements have no labels, so misstatements are planted in a copy.")
+        return True
+    return st.toggle("Test on planted misstatements instead of the labels", key=f"{key} planted")
+
+
+def _detector_in_use() -> DetectorContender:
+    if (run := current_run(session.engagement())) is None:
+        return DetectorContender(DEFAULT_DETECTOR)
+    model = session.model_by_id(run.model_id)
+    detector, card = model.detector, model.card
+    settings = asdict(detector.settings)
+    return DetectorContender(detector.name, card.preset, settings, card.planted_labels)
+
+
+def _planting_choices() -> dict[str, Any]:
+    sizes = st.pills(
+        "Sizes to plant, as a share of revenue",
+        _SIZES_OFFERED,
+        selection_mode="multi",
+        default=SIZES,
+        format_func="{:.0%}".format,
+    )
+    return {"planted": True, "sizes": tuple(sorted(sizes))}
+
+
+def _split_choices(panel: Panel) -> dict[str, Any]:
+    splits, cutoff = st.columns([2, 1])
+    chosen = splits.pills(
+        "The papers' random splits, to show beside the honest one",
+        PAPER_SPLITS,
+        selection_mode="multi",
+        default=SPLITS,
+    )
+    last = cutoff.selectbox(
+        "Last period to train on",
+        panel.periods[:-1],
+        None,
+        placeholder="About two thirds of the way",
+        disabled=len(panel.periods) == 1,
+    )
+    return {"splits": tuple(chosen), "cutoff": last}

@@ -1,0 +1,33 @@
+import re
+
+import pandas as pd
+
+from finanomaly.evaluation.trial import without_labels
+from finanomaly.statements.simulator import simulate
+from tests.engagements import confirmed
+
+
+def hits(app):
+    return int(
+        re.search(r"(\d+)\s*hits", app.page.locator(".js-plotly-plot").first.text_content())[1]
+    )
+
+
+def test_evaluate_without_labels_move_the_threshold_and_come_back(app):
+    confirmed(app.engagement, without_labels(simulate(400, 3)))
+    app.open("evaluation")
+    app.button("Run evaluation").click()
+    app.see("for finding planted misstatements")
+    app.see("Fictitious revenue")
+    app.settle()
+    at_first = hits(app)
+
+    app.page.get_by_role("slider").first.press("Home")
+    app.settle()
+    assert hits(app) > at_first
+
+    app.open("evaluation")
+    app.see("ROC curve (planted)")
+    figures = pd.read_csv(app.download("Download figures"))
+    assert {"auto", "Isolation forest", "Beneish M"} <= set(figures["Method"])
+    assert set(figures["Split"]) == {"Planted"}
