@@ -6,6 +6,7 @@ import numpy as np
 import pandas as pd
 
 from finanomaly.detectors.model import train
+from finanomaly.screening.breakdown import named_groups
 from finanomaly.screening.population import population
 from finanomaly.screening.run import Run
 from finanomaly.screening.threshold import Threshold, flag
@@ -35,3 +36,8 @@ def screened(panel):
 def top(count, panel=None, period=None):
     run = screened(register() if panel is None else panel)
     return flag(population(run, period), Threshold("count", count))
+
+
+def groups_of(flags):
+    as_filed = dict.fromkeys(["sector", "region", "legal_form"])
+    return named_groups(flags.population.run.panel, flags.population.positions, as_filed)

@@ -1,6 +1,5 @@
 """Flags by group: rates with intervals, two groupings crossed, and all three in space."""
 
-
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -25,7 +24,7 @@ def leading(table: pd.DataFrame, groupings: list[str], most: int) -> pd.DataFram
 def rate_chart(
     table: pd.DataFrame, grouping: str, overall: float, stands_out: tuple[int, ...]
 ) -> alt.LayerChart:
-    """A bar for each group, its interval, and a line at the rate of all firms."""
+    """Each group's rate in its interval, and a line at the rate of all firms."""
     marks = np.select([table.index.isin(stands_out), ~table["small_group"]], list(_MARKS)[:2], "")
     # A tiny group's interval reaches nearly to 100%, and would flatten the rest.
     sound = table.loc[~table["small_group"], "rate_high"]
@@ -42,22 +41,30 @@ def rate_chart(
     )
     scale = alt.Scale(domain=[0, edge], nice=False)
     colours = alt.Scale(domain=list(_MARKS), range=list(_MARKS.values()))
-    bars = base.mark_bar(cornerRadiusEnd=3, size=16).encode(
-        x=alt.X("flag_rate:Q", title="Flag rate", scale=scale).axis(format="~%", tickCount=6),
+    marked = base.encode(
         color=alt.Color("mark:N", scale=colours).legend(title=None, orient="top"),
-        opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.3)),
+        opacity=alt.when(picked).then(alt.value(1)).otherwise(alt.value(0.4)),
     )
-    intervals = base.mark_rule(color=theme.GREY, size=1.5).encode(x="rate_low:Q", x2="reach:Q")
-    counts = base.mark_text(align="left", dx=8, x="width", color=theme.GREY, fontSize=12)
-    line = alt.Chart().mark_rule(color=theme.GREY, strokeDash=[3, 3]).encode(x=alt.datum(overall))
-    # The whole row takes the click, so that a group with a short bar can be picked too.
-    rows = base.mark_bar(opacity=0.001, cursor="pointer").encode(x=alt.datum(edge))
-    layers = bars, intervals, counts.encode(text="count:N"), line, rows.add_params(picked)
-    return alt.LayerChart(layer=list(layers), data=shown, height=110 + 27 * len(table))
+    rate = alt.X("flag_rate:Q", title=None, scale=scale).axis(format="~%", tickCount=6)
+    layers = [
+        marked.mark_circle(size=150).encode(x=rate),
+        marked.mark_bar(size=12, cornerRadius=6, fillOpacity=0.3).encode(
+            x="rate_low:Q", x2="reach:Q"
+        ),
+        base.mark_text(align="left", dx=12, x="width", fontSize=12, color=theme.TEXT).encode(
+            text="count:N"
+        ),
+        alt.Chart(shown.head(1))
+        .mark_rule(color=theme.GREY, strokeDash=[3, 3])
+        .encode(x=alt.datum(overall)),
+        # The whole row takes the click.
+        base.mark_bar(opacity=0.001, cursor="pointer").encode(x=alt.datum(edge)).add_params(picked),
+    ]
+    return alt.LayerChart(layer=layers, height=90 + 29 * len(table))
 
 
 def crossed_chart(table: pd.DataFrame, down: str, across: str, measure: str) -> alt.LayerChart:
-    """A heatmap. Small groups are outlined, and don't set the colour scale."""
+    """A heatmap. Small groups are grey, and don't set the colour scale."""
     sound = table.loc[~table["small_group"], measure]
     top = sound.max() if measure != "flagged" and sound.max() > 0 else table[measure].max()
     picked = alt.selection_point(PICKED, fields=[down, across])
@@ -78,7 +85,7 @@ def crossed_chart(table: pd.DataFrame, down: str, across: str, measure: str) -> 
         stroke=alt.when(picked, empty=False).then(alt.value(theme.FIRM)).otherwise(alt.value(None)),
         strokeWidth=alt.value(3),
     )
-    figures = base.mark_text(fontSize=12).encode(
+    figures = base.mark_text(fontSize=12, color=theme.TEXT).encode(
         text=alt.Text(f"{measure}:Q", format=_FORMATS[measure])
     )
     height = 130 + 32 * table[down].nunique()
@@ -106,10 +113,11 @@ def cube_chart(table: pd.DataFrame) -> go.Figure:
         x=x, y=y, z=z, mode="markers", marker=marker, text=hover, hoverinfo="text"
     )
     axes = {
-        f"{axis}axis": _cube_axis(GROUPINGS[grouping], names[grouping])
+        f"{axis}axis": _cube_axis(names[grouping])
         for axis, grouping in zip("xyz", names, strict=True)
     }
-    view = {"camera": {"eye": {"x": 1.6, "y": 1.6, "z": 0.7}}, "aspectmode": "cube"}
+    camera = {"eye": {"x": 1.7, "y": 1.5, "z": 0.6}, "center": {"z": -0.2}}
+    view = {"camera": camera, "aspectratio": {"x": 1.3, "y": 1.3, "z": 1}}
     return theme.figure(points, height=560, scene=axes | view)
 
 
@@ -120,16 +128,26 @@ def _by_flags(table: pd.DataFrame, grouping: str) -> list[str]:
 
 def _group_axis(angle: int = 0) -> alt.Axis:
     limit = _LABEL_PIXELS // 2 if angle else _LABEL_PIXELS
-    return alt.Axis(title=None, labelAngle=angle, labelLimit=limit, labelOverlap=False, grid=False)
+    return alt.Axis(
+        title=None,
+        labelAngle=angle,
+        labelLimit=limit,
+        labelOverlap=False,
+        labelFontSize=13,
+        labelFlush=False,
+        grid=False,
+    )
 
 
-def _cube_axis(title: str, names: list[str]) -> dict[str, object]:
+def _cube_axis(names: list[str]) -> dict[str, object]:
     labels = [theme.plain(name if len(name) <= 22 else f"{name[:21]}…") for name in names]
     return {
         "title": "",
         "tickvals": list(range(len(names))),
         "ticktext": labels,
         "tickfont": {"size": 11},
+        "gridcolor": theme.GREY,
+        "zeroline": False,
     }
 
 

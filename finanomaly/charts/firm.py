@@ -11,7 +11,7 @@ from finanomaly.arrays import Floats
 from finanomaly.charts import theme
 from finanomaly.charts.histogram import round_ticks
 from finanomaly.features.indicators import Indicator
-from finanomaly.wording import in_unit, number
+from finanomaly.wording import in_unit
 
 _AXIS_FORMATS = {"percent": ",~%", "currency": "~s"}
 _TREND_TITLES = {"value": "This firm", "median": "Peers", "low": "Peers, from", "high": "Peers, to"}
@@ -19,7 +19,8 @@ _TREND_TITLES = {"value": "This firm", "median": "Peers", "low": "Peers, from", 
 
 def index_over_time(periods: Sequence[str], index: Floats, cutoff: float) -> go.Figure:
     """A period with no score leaves a gap, never a low point."""
-    low, high = min(0.8, np.nanmin(index) / 1.3), 1.4 * max(cutoff, np.nanmax(index))
+    low = float(np.nanmin(index, initial=1)) / 1.3
+    high = float(np.nanmax(index, initial=cutoff)) * 1.4
     colours = np.where(index >= cutoff, theme.FLAGGED, theme.FIRM)
     line = go.Scatter(
         x=list(periods),
@@ -32,15 +33,14 @@ def index_over_time(periods: Sequence[str], index: Floats, cutoff: float) -> go.
     ticks = round_ticks(low, high, most=6)
     drawn = theme.figure(
         line,
-        height=210,
+        height=190,
         dragmode=False,
         xaxis={"type": "category"},
         yaxis={"type": "log", "range": np.log10([low, high]), "tickvals": ticks, "tickformat": ","},
     )
-    label = {"text": f"Cut-off {number(cutoff)}", "textposition": "start", "yanchor": "bottom"}
     dotted = {"color": theme.FLAGGED, "width": 1.5, "dash": "dot"}
     level = {"xref": "paper", "x0": 0, "x1": 1, "y0": cutoff, "y1": cutoff}
-    return drawn.add_shape(type="line", line=dotted, label=label, **level)
+    return drawn.add_shape(type="line", line=dotted, **level)
 
 
 def trend_chart(trend: pd.DataFrame, measure: Indicator) -> alt.LayerChart:

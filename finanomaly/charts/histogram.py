@@ -8,6 +8,7 @@ from finanomaly.arrays import Floats, Mask
 from finanomaly.charts import theme
 from finanomaly.wording import number
 
+AXIS_PIXELS = 56
 _BINS = 60
 # A few firms far below typical would otherwise squeeze the end that matters.
 _LOWEST_SHARE = 0.002
@@ -50,15 +51,16 @@ def index_histogram(
         "hovertemplate": "%{y:,} from %{customdata[0]:.3~r} to %{customdata[1]:.3~r}",
     }
     ticks = round_ticks(bins["low"].iloc[0], bins["high"].iloc[-1]) if log else []
-    most = 1.6 * bins["count"].max()
+    most = 3 * bins["count"].max() ** 1.1
     drawn = theme.figure(
         go.Bar(y=bins["count"], name="All", marker_color=theme.faded(theme.FIRM, 0.55), **shape),
         go.Bar(y=bins["flagged"], name="Flagged", marker_color=theme.FLAGGED, **shape),
-        height=200,
+        height=176,
+        margin={"l": AXIS_PIXELS, "t": 0, "b": 34},
         barmode="overlay",
         showlegend=False,
         dragmode=False,
-        xaxis={"title": {"text": "Anomaly index (typical is about 1)", "standoff": 6}},
+        xaxis={"range": [low[0], high[-1]]},
         yaxis={
             "title": {"text": plural.capitalize(), "standoff": 6},
             "type": "log",
@@ -69,6 +71,8 @@ def index_histogram(
     )
     if log:
         drawn.update_xaxes(tickvals=np.log10(ticks), ticktext=[f"{tick:,g}" for tick in ticks])
+    title = {"text": "Anomaly index, where a typical one is about 1", "showarrow": False}
+    drawn.add_annotation(xref="paper", yref="paper", x=0, y=1, xanchor="left", **title)
     if cutoff is not None:
         shown = np.clip(cutoff, bins["low"].iloc[0], bins["high"].iloc[-1])
         _mark_cutoff(drawn, float(place(shown)), cutoff, (low[0] + high[-1]) / 2)
@@ -78,9 +82,5 @@ def index_histogram(
 def _mark_cutoff(drawn: go.Figure, x: float, cutoff: float, middle: float) -> None:
     line = {"color": theme.FLAGGED, "width": 2, "dash": "dot"}
     label = {"text": f" Cut-off {number(cutoff)} ", "xanchor": "right" if x > middle else "left"}
-    drawn.update_layout(
-        shapes=[
-            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": line}
-        ],
-        annotations=[{"x": x, "yref": "paper", "y": 1, "showarrow": False, **label}],
-    )
+    drawn.add_shape(type="line", x0=x, x1=x, yref="paper", y0=0, y1=1, line=line)
+    drawn.add_annotation(x=x, yref="paper", y=1 if x > middle else 0.88, showarrow=False, **label)

@@ -13,6 +13,8 @@ PURPLE, SKY, GREY = "#BC6A99", "#3FA3DB", "#84909F"
 SERIES = (BLUE, VERMILION, GREEN, AMBER, PURPLE, SKY, GREY)
 # A colour means the same on every page.
 FIRM, FLAGGED, PEERS = BLUE, VERMILION, GREY
+# Altair draws text marks in black unless told to take the page's own text colour.
+TEXT = "currentColor"
 
 
 def faded(colour: str, opacity: float) -> str:

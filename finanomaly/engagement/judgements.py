@@ -7,8 +7,9 @@ from typing import Any, Self
 from finanomaly.engagement.freeze import refuse_if_frozen
 from finanomaly.engagement.runs import StoredRun
 from finanomaly.engagement.store import Engagement, write_preference
-from finanomaly.screening.breakdown import Naming, Namings
+from finanomaly.screening.breakdown import Naming, Namings, suggested_namings
 from finanomaly.screening.flagged_list import Materiality
+from finanomaly.statements.panel import Panel
 
 _MATERIALITY = "materiality"
 
@@ -20,6 +21,9 @@ class Judgements:
     materiality: Materiality | None = None
     namings: Namings = field(default_factory=dict)
     rationale: str = ""
+
+    def namings_for(self, panel: Panel) -> Namings:
+        return {**suggested_namings(panel), **self.namings}
 
     @classmethod
     def from_dict(cls, saved: Mapping[str, Any]) -> Self:

@@ -3,14 +3,12 @@
 import numpy as np
 import pandas as pd
 
-from finanomaly.engagement.review import CONFIRMED, DISPOSITIONS, EXPLAINED, FOLLOW_UP, OPEN
+from finanomaly.engagement.review import DISPOSITIONS, FOLLOW_UP, OPEN
 from finanomaly.screening.threshold import Flags
-from finanomaly.statements.panel import Panel
 from finanomaly.wording import counted
 
 FLAGGED, BY_HAND, REVIEWED = "Flagged", "Added by hand", "Reviewed, not flagged"
 _UNREVIEWED = {"disposition": OPEN} | dict.fromkeys(["owner", "note", "changed", "who", "at"], "")
-_LABELS = {CONFIRMED: 1.0, EXPLAINED: 0.0}
 
 
 def worklist(flags: Flags, reviews: pd.DataFrame) -> pd.DataFrame:
@@ -55,18 +53,3 @@ def progress_in_words(work: pd.DataFrame) -> str:
     if not outstanding:
         return f"{counted(len(work), 'item')} listed, and none outstanding."
     return f"{outstanding:,} of {counted(len(work), 'item')} still open, to follow up or stale."
-
-
-def review_labels(reviews: pd.DataFrame) -> pd.Series:
-    """By position: 1 where a misstatement was confirmed, 0 where explained, unless stale."""
-    return reviews.loc[~is_stale(reviews), "disposition"].map(_LABELS).dropna().astype(float)
-
-
-def labels_table(panel: Panel, reviews: pd.DataFrame) -> pd.DataFrame:
-    """A labels file: the panel's own labels, overruled by the review. The rest stay unknown."""
-    found = review_labels(reviews)
-    table = panel.rows.reindex(columns=["firm", "period", "label", "label_date"])
-    dates = table["label_date"].astype("str").str[:10]
-    dates[found.index] = reviews.loc[found.index, "at"].str[:10].where(found == 1)
-    table.loc[found.index, "label"] = found
-    return table.assign(label_date=dates).dropna(subset="label").astype({"label": int})

@@ -8,7 +8,6 @@ import numpy as np
 import pandas as pd
 
 from finanomaly.arrays import Floats, Ints
-from finanomaly.screening.population import Population
 from finanomaly.screening.threshold import Flags
 from finanomaly.statements.codes import CODE_SYSTEMS, fitting_systems, name_codes, suggest_system
 from finanomaly.statements.panel import Panel
@@ -27,7 +26,7 @@ class Naming(NamedTuple):
     level: str
 
     def __str__(self) -> str:
-        return f"{CODE_SYSTEMS[self.system].title}: {self.level}"
+        return f"{self.level} ({CODE_SYSTEMS[self.system].title})"
 
 
 Namings = Mapping[str, Naming | None]
@@ -63,12 +62,6 @@ def named_groups(panel: Panel, positions: Ints, namings: Namings) -> pd.DataFram
             system = CODE_SYSTEMS[naming.system]
             groups[grouping] = name_codes(groups[grouping], system, naming.level)
     return groups.replace("", NOT_STATED).fillna(NOT_STATED).astype("category")
-
-
-def population_groups(population: Population, namings: Namings | None = None) -> pd.DataFrame:
-    panel = population.run.panel
-    chosen = suggested_namings(panel) if namings is None else namings
-    return named_groups(panel, population.positions, chosen)
 
 
 def breakdown(flags: Flags, groups: pd.DataFrame) -> pd.DataFrame:

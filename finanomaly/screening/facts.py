@@ -3,8 +3,6 @@
 import platform
 from importlib.metadata import version
 
-from finanomaly.detectors.model import Model
-from finanomaly.detectors.settings import declared_settings
 from finanomaly.screening.population import Population
 from finanomaly.screening.threshold import MIN_SECTOR_FIRMS, Flags
 from finanomaly.wording import counted, number
@@ -18,9 +16,10 @@ def threshold_facts(flags: Flags) -> dict[str, str]:
     cutoff = f"An index of {number(flags.min_index)}"
     if flags.threshold.by_sector:
         cutoff = f"Each sector’s own. {cutoff} in sectors of under {MIN_SECTOR_FIRMS} firms"
+    screened = f"{len(firms):,} of {counted(firms.coverage.firms, 'firm')}"
     return {
         "Reports screened": firms.period or LATEST,
-        "Coverage": f"{len(firms):,} of {counted(firms.coverage.firms, 'firm')}{size_covered(firms)}",
+        "Coverage": screened + size_covered(firms),
         "Threshold": str(flags.threshold),
         "Cut-off": cutoff,
         "Flagged for review": f"{counted(flags.count, 'firm')} ({flags.share:.2%})",
@@ -35,28 +34,6 @@ def size_covered(firms: Population) -> str:
         return ""
     measure = "assets" if "total_assets" in firms.run.panel.rows else "revenue"
     return f", with {coverage.size_scored / coverage.size:.1%} of {measure}"
-
-
-def model_facts(model: Model) -> dict[str, str]:
-    """The model card, without the settings."""
-    card, detector = model.card, model.detector
-    periods = " to ".join(dict.fromkeys([card.first_period, card.last_period]))
-    origin = "planted" if card.planted_labels else "labelled"
-    labels = counted(card.misstated, f"{origin} misstatement")
-    return {
-        "Detector": f"{detector.title} ({detector.name}, {card.preset} preset)",
-        "Method": detector.description,
-        "Trained on": f"{counted(card.reports, 'report')} of {counted(card.firms, 'firm')}, {periods}",
-        "Labels": labels if detector.summary.used_labels else "None used",
-        "Seed": str(card.seed),
-        **detector.summary.facts,
-    }
-
-
-def setting_facts(model: Model) -> dict[str, str]:
-    settings = model.detector.settings
-    declared = declared_settings(settings)
-    return {setting.label: str(getattr(settings, name)) for name, setting in declared.items()}
 
 
 def software_facts() -> dict[str, str]:

@@ -1,4 +1,4 @@
-"""One firm's own figures. Nothing here needs a model."""
+"""Finding one firm, and its own figures, which need no model."""
 
 from collections.abc import Sequence
 
@@ -10,6 +10,8 @@ from finanomaly.features.indicators import Indicator, divide
 from finanomaly.features.peer_figures import PeerFigures
 from finanomaly.features.ratios import FAMILIES, indicator
 from finanomaly.features.reports import Reports
+from finanomaly.screening.run import Run
+from finanomaly.screening.threshold import Flags
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.vocabulary import ITEMS
 
@@ -33,9 +35,25 @@ def matches(panel: Panel, positions: Ints, search: str) -> Mask:
     return found
 
 
-def statements(panel: Panel, positions: Ints, shown: int) -> pd.DataFrame:
+def reports_of_firm(panel: Panel, position: int) -> Ints:
+    """The positions of all the reports of the firm that filed this one, oldest first."""
+    code = panel.firm_codes[position]
+    return np.arange(*np.searchsorted(panel.firm_codes, [code, code + 1]))
+
+
+def is_scored(run: Run, position: int) -> bool:
+    return not np.isnan(run.index(np.array([position]))[0])
+
+
+def cutoff_for(flags: Flags, position: int) -> float:
+    """The cut-off that applies to the firm, which may be its sector's."""
+    own = np.isin(flags.population.positions, reports_of_firm(flags.population.run.panel, position))
+    return float(flags.cutoffs[own][0]) if own.any() else flags.min_index
+
+
+def statements(panel: Panel, shown: int) -> pd.DataFrame:
     """Items down and periods across, latest first, with the change in the report `shown`."""
-    columns = [*panel.items, *panel.indicators]
+    columns, positions = [*panel.items, *panel.indicators], reports_of_firm(panel, shown)
     table = panel.rows.iloc[positions[::-1]].set_index("period")[columns].T.dropna(how="all")
     before = panel.year_before(np.array([shown]))[0]
     if before >= 0:

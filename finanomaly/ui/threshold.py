@@ -7,8 +7,9 @@ import numpy as np
 import streamlit as st
 
 from finanomaly.arrays import Floats, Mask
-from finanomaly.charts.histogram import index_bins, index_histogram
+from finanomaly.charts.histogram import AXIS_PIXELS, index_bins, index_histogram
 from finanomaly.screening.threshold import Rule, Threshold
+from finanomaly.ui.stored_values import show_value
 
 Keep = Callable[[Threshold], None]
 _SLIDER_STOPS = 160
@@ -25,12 +26,12 @@ def threshold_control(
 
     count, cutoff = threshold.cut(ranked)
     chart, inputs = st.columns([3, 1], gap="medium")
-    with chart:
+    with chart.container(gap=None):
         histogram(ranked, np.arange(len(ranked)) < count, cutoff, key=key, plural=plural)
         threshold_slider(ranked, threshold, keep, key=key)
+        scale_switch(key)
     with inputs:
         threshold_inputs(ranked, threshold, keep, key=key, plural=plural)
-        scale_switch(key)
     return threshold
 
 
@@ -41,7 +42,6 @@ def scale_switch(key: str) -> None:
         default="Log",
         required=True,
         key=f"{key}_scale",
-        label_visibility="collapsed",
         persist_state="session",
     )
 
@@ -63,13 +63,17 @@ def threshold_slider(ranked: Floats, threshold: Threshold, keep: Keep, *, key: s
     lowest = ranked[int((len(ranked) - 1) * 0.998)]
     stops = np.geomspace(lowest * 0.99, ranked[0] * 1.01, _SLIDER_STOPS)
     stops = np.unique([float(f"{stop:.3g}") for stop in stops])
-    nearest = stops[np.abs(stops - threshold.cut(ranked)[1]).argmin()]
-    st.select_slider(
+    cutoff = float(f"{threshold.cut(ranked)[1]:.3g}")
+    stops[np.abs(stops - cutoff).argmin()] = cutoff
+    # Indented, so that the handle sits under the histogram's cut-off.
+    row = st.container(horizontal=True, gap=None, wrap=False)
+    row.space(AXIS_PIXELS - 8)
+    row.select_slider(
         "Threshold, on a log scale",
         stops.tolist(),
         format_func=lambda stop: f"{stop:,g}",
         label_visibility="collapsed",
-        **_showing(float(nearest), "min_index", keep, f"{key}_slider"),
+        **showing(cutoff, "min_index", keep, f"{key}_slider"),
     )
 
 
@@ -85,21 +89,21 @@ def threshold_inputs(
         max_value=100.0,
         step=0.5,
         format="%.2f",
-        **_showing(100 * share, "top", keep, f"{key}_share", unit=0.01),
+        **showing(100 * share, "top", keep, f"{key}_share", unit=0.01),
     )
     st.number_input(
-        f"Number of {plural}", min_value=0, step=5, **_showing(count, "count", keep, f"{key}_count")
+        f"Number of {plural}", min_value=0, step=5, **showing(count, "count", keep, f"{key}_count")
     )
     st.number_input(
         "Minimum index",
         min_value=0.0,
         step=0.5,
         format="%.2f",
-        **_showing(cutoff, "min_index", keep, f"{key}_index"),
+        **showing(cutoff, "min_index", keep, f"{key}_index"),
     )
 
 
-def _showing(value: float, rule: Rule, keep: Keep, key: str, unit: float = 1) -> dict[str, Any]:
+def showing(value: float, rule: Rule, keep: Keep, key: str, unit: float = 1) -> dict[str, Any]:
     """Widget arguments that show `value`, and turn a change into a threshold by `rule`."""
-    st.session_state[key] = value
+    show_value(key, value)
     return {"key": key, "on_change": lambda: keep(Threshold(rule, unit * st.session_state[key]))}

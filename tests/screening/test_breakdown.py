@@ -10,11 +10,10 @@ from finanomaly.screening.breakdown import (
     concentration,
     groupings_in,
     named_groups,
-    population_groups,
     wilson_interval,
 )
 from finanomaly.statements.panel import Panel
-from tests.screened import register, top
+from tests.screened import groups_of, register, top
 
 
 def counts(firms, flagged):
@@ -24,7 +23,7 @@ def counts(firms, flagged):
 @pytest.mark.parametrize("by", [["sector"], ["region", "legal_form"]])
 def test_every_firm_and_flag_is_in_one_group(by):
     flags = top(20)
-    table = breakdown(flags, population_groups(flags.population)[by])
+    table = breakdown(flags, groups_of(flags)[by])
     assert (table["firms"].sum(), table["flagged"].sum()) == (len(flags.population), 20)
     assert table["share_of_flags"].sum() == pytest.approx(1)
     assert table["flagged"].is_monotonic_decreasing
@@ -32,7 +31,7 @@ def test_every_firm_and_flag_is_in_one_group(by):
 
 def test_a_groups_figures_are_its_firms():
     flags = top(20)
-    first = breakdown(flags, population_groups(flags.population)[["region"]]).iloc[0]
+    first = breakdown(flags, groups_of(flags)[["region"]]).iloc[0]
     members = register().rows["region"].iloc[flags.population.positions] == first["region"]
     assert first["flag_rate"] == pytest.approx(flags.flagged[members].mean())
     assert first["mean_index"] == pytest.approx(flags.population.index[members].mean())

@@ -18,17 +18,16 @@ CLIENT = Panel.from_frame(
         }
     )
 )
-ALL = np.arange(3)
 
 
 def test_statements_run_from_the_latest_period_and_a_smaller_loss_is_a_rise():
-    table = statements(CLIENT, ALL, shown=1)
+    table = statements(CLIENT, shown=1)
     assert list(table) == [CHANGE, "2022", "2020", "2019"]
     assert table[CHANGE].to_dict() == {"Total assets": 0.25, "Net income": 0.5}
 
 
 def test_no_change_is_shown_across_a_gap():
-    assert CHANGE not in statements(CLIENT, ALL, shown=2)
+    assert CHANGE not in statements(CLIENT, shown=2)
 
 
 def test_one_client_has_ratios_and_no_peers():

@@ -1,13 +1,12 @@
 import pandas as pd
 
-from finanomaly.screening.breakdown import population_groups
 from finanomaly.screening.flagged_list import Materiality, flagged_list
 from finanomaly.screening.shortlist import Filters, first_rows, narrowed
-from tests.screened import top
+from tests.screened import groups_of, top
 
 
 def shown(flags, filters):
-    return first_rows(narrowed(flags, population_groups(flags.population), filters), 100)
+    return first_rows(narrowed(flags, groups_of(flags), filters), 100)
 
 
 def test_search_ignores_case_and_word_order_and_keeps_the_rank():

@@ -1,0 +1,1 @@
+"""The record of a screening and its review, for the audit file."""

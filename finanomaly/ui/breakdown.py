@@ -1,0 +1,188 @@
+"""The views of the Breakdown page."""
+
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.charts.breakdown import (
+    MEASURES,
+    PICKED,
+    crossed_chart,
+    cube_chart,
+    leading,
+    rate_chart,
+)
+from finanomaly.engagement.judgements import save_namings
+from finanomaly.engagement.review import present_reviews
+from finanomaly.screening.breakdown import (
+    SMALL_GROUP,
+    Concentration,
+    Naming,
+    breakdown,
+    concentration,
+    offered_namings,
+)
+from finanomaly.screening.shortlist import Filters, first_rows, narrowed
+from finanomaly.screening.threshold import Flags
+from finanomaly.spreadsheets import csv_bytes
+from finanomaly.statements.vocabulary import GROUPINGS
+from finanomaly.ui import session
+from finanomaly.ui.downloads import download_button
+from finanomaly.ui.firm_table import MOST_ROWS, shown_of
+from finanomaly.ui.groups import current_judgements, current_namings
+from finanomaly.ui.screening.ranked_list import flagged_table
+from finanomaly.ui.stored_values import show_value
+from finanomaly.ui.text import plain
+from finanomaly.wording import counted
+
+_MOST_BARS, _MOST_CROSSED, _MOST_IN_SPACE = 15, 12, 8
+_AS_IN_THE_FILE = "As in the file"
+_Number = st.column_config.NumberColumn
+_COLUMNS = {
+    **GROUPINGS,
+    "firms": _Number("Firms", format="%,d"),
+    "flagged": _Number("Flagged", format="%,d"),
+    "share_of_flags": _Number("Share of flags", format="%.1f%%"),
+    "flag_rate": _Number("Flag rate", format="%.1f%%"),
+    "interval": st.column_config.TextColumn("95% interval", alignment="right"),
+    "mean_index": _Number("Mean index", format="%.2f"),
+    "small_group": st.column_config.TextColumn("Note", help=f"Small is under {SMALL_GROUP} firms."),
+}
+
+
+def one_way(flags: Flags, groups: pd.DataFrame, grouping: str) -> None:
+    table = breakdown(flags, groups[[grouping]])
+    test = _verdict(flags, table, [grouping])
+    more = f" These are the {_MOST_BARS} of {len(table)} with most flags." * (
+        len(table) > _MOST_BARS
+    )
+    caption = f"Click a group to see its firms. Bands are 95% intervals; dashes, all firms.{more}"
+    card = st.card(f"Flag rate by {GROUPINGS[grouping].lower()}", caption=caption)
+    with card.header_extras:
+        _choose_naming(grouping)
+    event = card.altair_chart(
+        rate_chart(table.head(_MOST_BARS), grouping, flags.share, test.stands_out if test else ()),
+        width="stretch",
+        key=f"rates by {grouping} {current_namings()[grouping]}",
+        on_select="rerun",
+        alt=f"The flag rate of each {GROUPINGS[grouping].lower()}",
+    )
+    _groups_and_firms(flags, groups, table, event.selection[PICKED])
+
+
+def two_way(flags: Flags, groups: pd.DataFrame) -> None:
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        down = st.selectbox("Down", list(groups), format_func=GROUPINGS.__getitem__, width=200)
+        others = [grouping for grouping in groups if grouping != down]
+        across = st.selectbox("Across", others, format_func=GROUPINGS.__getitem__, width=200)
+        measure = st.selectbox("Show", list(MEASURES), format_func=MEASURES.__getitem__, width=200)
+    table = breakdown(flags, groups[[down, across]])
+    _verdict(flags, table, [down, across])
+    caption = (
+        f"Up to {_MOST_CROSSED} groups each way, those with most flags. Grey cells have under "
+        f"{SMALL_GROUP} firms. Click a cell to see its firms."
+    )
+    event = st.card(
+        f"{GROUPINGS[down]} by {GROUPINGS[across].lower()}", caption=caption
+    ).altair_chart(
+        crossed_chart(leading(table, [down, across], _MOST_CROSSED), down, across, measure),
+        width="stretch",
+        key=f"{down} by {across}",
+        on_select="rerun",
+        alt=f"{MEASURES[measure]} of each pair of groups",
+    )
+    _groups_and_firms(flags, groups, table, event.selection[PICKED])
+
+
+def three_way(flags: Flags, groups: pd.DataFrame) -> None:
+    table = breakdown(flags, groups)
+    caption = (
+        f"Up to {_MOST_IN_SPACE} groups each way. Size and colour show the mean index. Drag to turn "
+        "it; perspective distorts, so read figures from the table."
+    )
+    st.card("Sector, region and legal form", caption=caption).plotly_chart(
+        cube_chart(leading(table, list(groups), _MOST_IN_SPACE)),
+        config={"displayModeBar": False, "scrollZoom": False},
+        alt="The mean index of each combination of sector, region and legal form",
+    )
+    _groups_and_firms(flags, groups, table, [])
+
+
+def _verdict(flags: Flags, table: pd.DataFrame, groupings: list[str]) -> Concentration | None:
+    if flags.threshold.by_sector and groupings == ["sector"]:
+        st.info("The threshold is set per sector, so it decides these rates itself.")
+        return None
+    test = concentration(table)
+    if test is None:
+        st.info("Testing for concentration takes two groups, and some firms flagged and some not.")
+        return None
+    names = table.loc[list(test.stands_out), groupings].to_numpy()
+    named = "; ".join(f"**{plain(' × '.join(name))}**" for name in names[:5])
+    more = f", and {len(names) - 5} more" * (len(names) > 5)
+    st.info(
+        f"{test} Above chance: {named}{more}." if named else str(test), icon=":material/insights:"
+    )
+    return test
+
+
+def _choose_naming(grouping: str) -> None:
+    offered = {str(naming): naming for naming in _offered(session.run_key(), grouping)}
+    if not offered:
+        return
+    key = f"naming of {grouping}"
+
+    def keep() -> None:
+        namings = {**current_judgements().namings, grouping: offered.get(st.session_state[key])}
+        save_namings(session.engagement(), session.stored_run(), namings)
+
+    show_value(key, str(current_namings()[grouping] or _AS_IN_THE_FILE))
+    options = [_AS_IN_THE_FILE, *offered]
+    st.selectbox(
+        "Show codes as", options, key=key, on_change=keep, label_visibility="collapsed", width=320
+    )
+
+
+def _groups_and_firms(
+    flags: Flags, groups: pd.DataFrame, table: pd.DataFrame, clicked: list[dict[str, Any]]
+) -> None:
+    """The firms of the group that was clicked in the chart or ticked in the table."""
+    groupings, firms = [name for name in table if name in GROUPINGS], st.container()
+    event = st.dataframe(
+        _as_shown(table),
+        column_config=_COLUMNS,
+        hide_index=True,
+        on_select="rerun",
+        selection_mode="single-row",
+        alt="Every group's firms, flags and mean index",
+    )
+    download_button("This table", lambda: csv_bytes(table), f"by-{'-'.join(groupings)}.csv")
+    ticked = table.iloc[event.selection.rows][groupings].to_dict("records")
+    with firms:
+        for group in ticked or clicked:
+            _firms_of(flags, groups, group)
+
+
+def _as_shown(table: pd.DataFrame) -> pd.DataFrame:
+    limits = zip(table["rate_low"], table["rate_high"], strict=True)
+    return table.assign(
+        share_of_flags=100 * table["share_of_flags"],
+        flag_rate=100 * table["flag_rate"],
+        interval=[f"{low:.1%} to {high:.1%}" for low, high in limits],
+        small_group=table["small_group"].map({True: "Small group", False: ""}),
+    ).filter(list(_COLUMNS))
+
+
+def _firms_of(flags: Flags, groups: pd.DataFrame, group: dict[str, str]) -> None:
+    kept = narrowed(flags, groups, Filters(groups={name: [value] for name, value in group.items()}))
+    title = " × ".join(group.values())
+    st.subheader(f"{plain(title)}: {counted(kept.count, 'firm')} flagged", anchor=False)
+    if kept.count:
+        reviews = present_reviews(session.engagement(), flags.population.run.panel)
+        flagged_table(first_rows(kept, MOST_ROWS), groups, reviews, key=f"firms of {title}")
+        shown_of(kept.count)
+
+
+@st.cache_resource(max_entries=32, show_spinner=False)
+def _offered(run_key: tuple[str, int], grouping: str) -> list[Naming]:
+    return offered_namings(session.run_by_id(run_key[1]).panel, grouping)

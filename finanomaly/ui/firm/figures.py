@@ -1,0 +1,137 @@
+"""The firm's own figures: ratios, statements and forensic scores. None needs a model."""
+
+from dataclasses import dataclass
+
+import numpy as np
+import streamlit as st
+
+from finanomaly.charts.firm import trend_chart
+from finanomaly.features.forensic.catalogue import SCORES, forensic_table
+from finanomaly.features.history import indicator_of
+from finanomaly.features.indicators import Indicator
+from finanomaly.features.peer_figures import PeerFigures
+from finanomaly.features.reports import Reports
+from finanomaly.screening.firm import (
+    CHANGE,
+    is_scored,
+    ratio_families,
+    reports_of_firm,
+    statements,
+    trend,
+)
+from finanomaly.screening.run import Run
+from finanomaly.statements.checks.catalogue import CHECKS
+from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
+from finanomaly.ui import session
+from finanomaly.ui.text import plain
+from finanomaly.wording import in_unit
+
+_MOST_CHARTS = 12
+
+
+@dataclass(frozen=True)
+class Unscreened:
+    """Stands in for a run where there is no model."""
+
+    reports: Reports
+    peers: PeerFigures
+
+
+def unscreened() -> Unscreened:
+    return _unscreened(session.engagement().id, session.require_statements().id)
+
+
+def show_ratios(source: Run | Unscreened, position: int) -> None:
+    reports = source.reports.at(reports_of_firm(source.reports.panel, position))
+    families = _behind_the_reasons(source, position) | ratio_families(reports)
+    if not families:
+        st.info("No ratio can be worked out from this firm's figures.")
+        return
+    family = st.pills(
+        "Ratios",
+        list(families),
+        default=next(iter(families)),
+        required=True,
+        label_visibility="collapsed",
+    )
+    ratios = families[family]
+    if len(ratios) > _MOST_CHARTS:
+        ratios = st.multiselect("Indicators", ratios, ratios[:6], lambda ratio: ratio.name)
+    with st.spinner("Comparing with peers"):
+        trends = {ratio: trend(ratio, reports, source.peers) for ratio in ratios}
+    shown = int(position - reports.positions[0])
+    with st.grid(3):
+        for ratio, table in trends.items():
+            latest = f"{in_unit(table['value'][shown], ratio.unit)} in {table['period'][shown]}"
+            with st.card(plain(ratio.name), caption=latest, help=plain(ratio.formula)):
+                st.altair_chart(trend_chart(table, ratio), alt=f"{ratio.name} over time")
+    if any(table["median"].notna().any() for table in trends.values()):
+        st.caption(
+            "The blue line is this firm. The grey band holds the middle half of its peers, and "
+            "the dashed line is their median. Peers share the period, sector and size band."
+        )
+
+
+def show_statements(panel: Panel, position: int) -> None:
+    table = statements(panel, position)
+    whole = table.drop(columns=CHANGE, errors="ignore").abs().stack().median() >= 100
+    number = st.column_config.NumberColumn
+    formats = {period: number(format="%,.0f" if whole else "%,.3f") for period in table}
+    if CHANGE in table:
+        table[CHANGE] *= 100
+        period = panel.rows["period"].iloc[position]
+        formats[CHANGE] = number(f"{period} on the year before", format="%+,.1f%%")
+    st.dataframe(table, column_config=formats, height="content", placeholder="–", alt="Statements")
+    row = panel.rows.iloc[position]
+    if "source_file" in row:
+        source = ", row ".join(str(row[column]) for column in SOURCE_COLUMNS)
+        unit = panel.currency or "currency units"
+        st.caption(
+            plain(f"In {unit}. A dash is missing, not zero. {row['period']} is from {source}.")
+        )
+
+
+def show_forensic_scores(source: Run | Unscreened, position: int) -> None:
+    scores = forensic_table(source.reports.at(np.array([position])))
+    with st.grid(3):
+        for score in scores.dropna(subset="value").itertuples():
+            with st.card(score.score, help=SCORES[score.key].measures):
+                st.metric(
+                    score.score,
+                    f"{score.value:,.3f}".replace("-", "−"),
+                    label_visibility="collapsed",
+                )
+                mark = ":orange[:material/warning:] " if score.alert else ""
+                st.markdown(mark + plain(score.reading))
+                if score.note:
+                    st.caption(plain(score.note))
+    missing = [
+        f"**{score.score}**: {score.reading.lower()}. {plain(score.note)}"
+        for score in scores[scores["value"].isna()].itertuples()
+    ]
+    st.caption("  \n".join(missing))
+
+
+def data_notes(panel: Panel, position: int) -> None:
+    """What the data checks found in this report, so that an error is not taken for a lead."""
+    firm, period = panel.rows[["firm", "period"]].iloc[position]
+    findings = panel.findings[panel.findings["firm"] == firm]
+    notes = []
+    for code, found in findings[findings["period"] == period].groupby("check"):
+        details = "; ".join(found["detail"].dropna().unique())
+        notes.append(f"**{CHECKS[code].title}.** {plain(details)}. {CHECKS[code].effect}.")
+    if notes:
+        st.info("  \n".join(notes), icon=":material/rule:")
+
+
+def _behind_the_reasons(source: Run | Unscreened, position: int) -> dict[str, list[Indicator]]:
+    if not isinstance(source, Run) or not is_scored(source, position):
+        return {}
+    ratios = [indicator_of(feature) for feature in source.reasons(np.array([position]))["feature"]]
+    return {"In the reasons": ratios} if ratios else {}
+
+
+@st.cache_resource(max_entries=2, show_spinner=False)
+def _unscreened(engagement_id: str, statements_id: int) -> Unscreened:
+    reports = Reports.of(session.require_panel())
+    return Unscreened(reports, PeerFigures(reports))

@@ -1,0 +1,123 @@
+"""Who the firm is, how it scored, and why."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from finanomaly.charts.firm import index_over_time
+from finanomaly.detectors.model import MIN_FIRMS
+from finanomaly.features.history import indicator_of
+from finanomaly.screening.breakdown import NOT_STATED, Namings, named_groups
+from finanomaly.screening.firm import cutoff_for, firm_names, is_scored, reports_of_firm
+from finanomaly.screening.flagged_list import evidence, periods_in_a_row
+from finanomaly.screening.run import Run
+from finanomaly.screening.threshold import Flags
+from finanomaly.statements.panel import Panel
+from finanomaly.ui.metrics import metrics
+from finanomaly.ui.text import plain
+from finanomaly.wording import counted, in_unit, number
+
+
+def firm_heading(panel: Panel, position: int, namings: Namings) -> None:
+    positions = np.array([position])
+    row, groups = panel.describe(positions), named_groups(panel, positions, namings)
+    name = firm_names(row).iloc[0]
+    details = [row["firm"].iloc[0], *groups.to_numpy()[0]]
+    with st.container(gap=None):
+        st.title(plain(name), anchor=False)
+        st.caption(plain(" · ".join(part for part in details if part not in (name, NOT_STATED))))
+
+
+def no_index_notice(panel: Panel) -> None:
+    if panel.firm_count < MIN_FIRMS:
+        why = (
+            f"An index compares a firm with its peers, which takes {MIN_FIRMS} firms, and these "
+            f"statements hold {panel.firm_count}. Add more, or load a model on the Detector page."
+        )
+    else:
+        why = "These statements are not screened yet. Choose a detector on the Detector page."
+    st.info(f"**There is no anomaly index.** {why}", icon=":material/info:")
+
+
+def score_summary(flags: Flags, position: int) -> None:
+    run, positions = flags.population.run, np.array([position])
+    if np.isnan(index := run.index(positions)[0]):
+        cause = plain(run.status(positions).iloc[0])
+        st.warning(f"**Not scored: {cause}.** That is not low risk.", icon=":material/help:")
+        return
+    amount = run.reasons(positions)["amount"].head(1).sum(min_count=1)
+    known, history = evidence(run, positions)[0].split(" indicators, ")
+    figures = {
+        "Anomaly index": (number(index), "a typical firm is about 1"),
+        **_standing(flags, position),
+        "Amount involved": (
+            f"{in_unit(amount, 'currency')} {plain(run.panel.currency)}",
+            "in the main reason",
+        ),
+        "Evidence": (known, f"indicators, with {history}"),
+    }
+    metrics(figures)
+
+
+def reasons_card(run: Run, position: int) -> None:
+    if not is_scored(run, position):
+        return
+    reasons = run.reasons(np.array([position]))
+    with st.card("What raises the index most", icon=":material/troubleshoot:"):
+        for reason in reasons.itertuples():
+            if reason.rank > 1:
+                st.divider(gap="xsmall")
+            _reason(reason)
+
+
+def index_card(flags: Flags, position: int) -> None:
+    run = flags.population.run
+    positions = reports_of_firm(run.panel, position)
+    index = run.index(positions)
+    if np.isnan(index).all():
+        return
+    periods = run.panel.rows["period"].iloc[positions].tolist()
+    cutoff = cutoff_for(flags, position)
+    caption = f"The dotted line is the cut-off, {number(cutoff)}."
+    with st.card("Index over time", icon=":material/timeline:", caption=caption):
+        st.plotly_chart(
+            index_over_time(periods, index, cutoff),
+            config={"displayModeBar": False},
+            alt="The firm's anomaly index in each period, against the cut-off",
+        )
+
+
+def _standing(flags: Flags, position: int) -> dict[str, tuple[str, str]]:
+    firms = flags.population
+    places = np.flatnonzero(firms.positions == position)
+    if not len(places):
+        return {"Rank": ("–", "not a report in the current list")}
+    rank = f"{places[0] + 1:,} of {len(firms):,}"
+    if not flags.flagged[places[0]]:
+        return {"Rank": (rank, "not flagged")}
+    streak = periods_in_a_row(firms.run, firms.positions[places], flags.cutoffs[places])[0]
+    flagged = (
+        f"flagged {counted(streak, 'period')} in a row" if streak > 1 else "flagged for review"
+    )
+    return {"Rank": (rank, flagged)}
+
+
+def _reason(reason: pd.Series) -> None:
+    unit = indicator_of(reason.feature).unit
+    figures = {
+        "This firm": in_unit(reason.value, unit),
+        "Peers": in_unit(reason.peers, unit),
+        "Last year": in_unit(reason.last_year, unit),
+        f"Amount, against {reason.measured_against}": in_unit(reason.amount, "currency"),
+    }
+    with st.container(gap="xsmall"):
+        st.markdown(
+            f"**{reason.rank}\\. {plain(reason.reason.rpartition('; ')[0] or reason.reason)}**"
+        )
+        columns = st.columns([1, 1, 1, 1.7])
+        for column, (label, figure) in zip(columns, figures.items(), strict=True):
+            column.markdown(f":small[:gray[{label}]]  \n**{figure}**")
+        st.markdown(
+            f":orange-badge[{plain(reason.account)}] :gray-badge[{reason.assertion}]  \n"
+            f":gray[Try next:] {reason.procedure}"
+        )

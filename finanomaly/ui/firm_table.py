@@ -1,0 +1,79 @@
+"""A table of firms in which any row opens on the Firm page."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.engagement.worklist import status
+from finanomaly.screening.firm import firm_names
+from finanomaly.statements.vocabulary import GROUPINGS
+from finanomaly.ui.firm.picker import remember_firm
+
+MOST_ROWS = 200
+_Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
+_COLUMNS = {
+    "rank": _Number("Rank", width=52, pinned=True, format="%,d"),
+    "name": _Text("Firm", width=236),
+    "firm": _Text("Identifier"),
+    "period": _Text("Period", width=66),
+    "anomaly_index": _Number("Index", width=56, format="%.2f", help="A typical firm is about 1."),
+    "amount_involved": _Number(
+        "Amount involved",
+        width=116,
+        format="%,.0f",
+        help="How far the account in the main reason is from its peers' or last year's level.",
+    ),
+    "reason_1": _Text("Main reason", width=500),
+    "reason_2": _Text("Second reason", width=500),
+    "reason_3": _Text("Third reason", width=500),
+    "periods_flagged": _Number("In a row", width=72, help="Periods in a row at this cut-off."),
+    "status": _Text("Review"),
+    "evidence": _Text("Evidence", help="How much the score rests on."),
+    "size": _Number("Size", format="%,.0f", help="Total assets, or failing that revenue."),
+    "cause": _Text("Cause"),
+    **{grouping: _Text(title) for grouping, title in GROUPINGS.items()},
+}
+FLAGGED_COLUMNS = (
+    *("rank", "name", "anomaly_index", "amount_involved", "reason_1", "periods_flagged", "status"),
+    *("period", *GROUPINGS, "reason_2", "reason_3", "evidence", "firm"),
+)
+
+
+def firm_table(
+    table: pd.DataFrame,
+    columns: Sequence[str],
+    *,
+    key: str,
+    alt: str,
+    config: Mapping[str, Any] | None = None,
+    **options: Any,
+) -> Any:
+    """`table` needs `firm`; of `columns`, those that it has are shown."""
+
+    def open_firm() -> None:
+        row = table.iloc[st.session_state[f"{key} opener"].row]
+        remember_firm(row["firm"], row.get("period"))
+        st.switch_page("pages/firm.py")
+
+    shown = table.assign(open="View", name=firm_names(table))
+    if "disposition" in table:
+        shown["status"] = status(table)
+    opener = st.column_config.ButtonColumn(
+        "", width=52, pinned=True, type="secondary", on_click=open_firm, key=f"{key} opener"
+    )
+    return st.dataframe(
+        shown.filter(["open", *columns]),
+        column_config={"open": opener, **_COLUMNS, **(config or {})},
+        hide_index=True,
+        placeholder="–",
+        key=key,
+        alt=alt,
+        **options,
+    )
+
+
+def shown_of(total: int, most: int = MOST_ROWS) -> None:
+    if total > most:
+        st.caption(f"The first {most:,} of {total:,} are shown.")

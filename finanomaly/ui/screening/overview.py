@@ -1,0 +1,80 @@
+"""The top of the page: the period, the downloads, the cautions and the totals."""
+
+from dataclasses import replace
+from typing import Any
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.engagement.exports import flagged_csv
+from finanomaly.engagement.freeze import frozen_version
+from finanomaly.engagement.workbook import screening_workbook
+from finanomaly.engagement.worklist import is_outstanding, worklist
+from finanomaly.screening.cautions import cautions
+from finanomaly.screening.facts import LATEST, size_covered
+from finanomaly.screening.population import Population
+from finanomaly.screening.threshold import Flags
+from finanomaly.ui import session
+from finanomaly.ui.downloads import download_button
+from finanomaly.ui.groups import current_judgements
+from finanomaly.ui.metrics import metrics
+from finanomaly.ui.stored_values import show_value
+from finanomaly.ui.text import plain, problems_shown
+from finanomaly.wording import number
+
+
+def change_selection(**changes: Any) -> None:
+    """For a callback. What another tab chose meanwhile, and is not changed here, is kept."""
+    with problems_shown():
+        session.select(replace(session.selection(), **changes))
+
+
+def period_picker(firms: Population) -> None:
+    def keep() -> None:
+        chosen = st.session_state["period"]
+        change_selection(period=None if chosen == LATEST else chosen)
+
+    show_value("period", firms.period or LATEST)
+    st.selectbox(
+        "Period",
+        [LATEST, *reversed(firms.run.panel.periods)],
+        key="period",
+        on_change=keep,
+        disabled=bool(frozen_version(session.engagement(), session.stored_run().id)),
+        label_visibility="collapsed",
+        icon=":material/calendar_month:",
+        width=240,
+    )
+
+
+def downloads(flags: Flags) -> None:
+    judged = current_judgements()
+    download_button("CSV", lambda: flagged_csv(flags), "flagged.csv")
+    download_button("Excel", lambda: screening_workbook(flags, judged), "flagged.xlsx")
+
+
+def show_cautions() -> None:
+    if notes := _cautions(session.run_key()):
+        st.warning("  \n".join(map(plain, notes)), icon=":material/warning:")
+
+
+def totals(flags: Flags, reviews: pd.DataFrame) -> None:
+    firms, work = flags.population, worklist(flags, reviews)
+    read, scored = firms.run.reconciliation[["Read", "Scored"]]
+    cutoff = (
+        "cut by sector" if flags.threshold.by_sector else f"index {number(flags.min_index)} and up"
+    )
+    figures = {
+        "Flagged for review": (flags.count, f"top {flags.share:.1%}, {cutoff}"),
+        "Firms screened": (len(firms), f"of {firms.coverage.firms:,}{size_covered(firms)}"),
+        "Reports read": (read, f"{scored:,} scored, {read - scored:,} set aside"),
+        "Still to deal with": (is_outstanding(work).sum(), f"of {len(work):,} on the worklist"),
+    }
+    metrics({label: (f"{count:,}", detail) for label, (count, detail) in figures.items()})
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _cautions(run_key: tuple[str, int]) -> list[str]:
+    run = session.run_by_id(run_key[1])
+    # Every page already has a banner for simulated statements.
+    return [note for note in cautions(run) if not note.startswith("These statements are simulated")]

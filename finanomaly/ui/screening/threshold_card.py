@@ -1,0 +1,85 @@
+"""The run's threshold: one cut-off for all firms, or one for each sector."""
+
+import streamlit as st
+
+from finanomaly.engagement.freeze import frozen_notice, frozen_version
+from finanomaly.screening.threshold import MIN_SECTOR_FIRMS, Flags, Rule, Threshold
+from finanomaly.ui import session
+from finanomaly.ui.screening.overview import change_selection
+from finanomaly.ui.stored_values import show_value
+from finanomaly.ui.threshold import (
+    histogram,
+    scale_switch,
+    showing,
+    threshold_inputs,
+    threshold_slider,
+)
+
+_KEY = "threshold"
+_WAYS: dict[Rule, tuple[str, float]] = {
+    "top": ("One cut-off for all firms", 0.01),
+    "sector_quantile": ("Per sector: top share", 0.01),
+    "sector_z": ("Per sector: z-score", 3),
+    "sector_iqr": ("Per sector: IQR", 1.5),
+}
+_SECTOR_INPUTS = {
+    "sector_quantile": ("Top share of each sector, %", 0.01),
+    "sector_z": ("Standard deviations above the mean", 1),
+    "sector_iqr": ("IQRs above the upper quartile", 1),
+}
+
+
+def threshold_card(flags: Flags) -> None:
+    ranked, threshold = flags.population.index, flags.threshold
+    signed = frozen_version(session.engagement(), session.stored_run().id)
+    chart, inputs = st.container(border=True).columns([4, 1], gap="medium")
+    with chart.container(gap=None):
+        histogram(ranked, flags.flagged, None if threshold.by_sector else flags.min_index, key=_KEY)
+        if not signed and not threshold.by_sector:
+            threshold_slider(ranked, threshold, _keep, key=_KEY)
+    with inputs.container(gap="xsmall"):
+        if signed:
+            st.markdown(f":material/lock: **{threshold}**")
+            st.caption(frozen_notice(signed))
+        elif threshold.by_sector:
+            _sector_input(threshold)
+        else:
+            threshold_inputs(ranked, threshold, _keep, key=_KEY)
+
+
+def threshold_options(flags: Flags) -> None:
+    with st.popover("Options", icon=":material/tune:", key="threshold options"):
+        signed = frozen_version(session.engagement(), session.stored_run().id)
+        if not signed and "sector" in flags.population.run.panel.rows:
+            _choose_way(flags.threshold)
+        scale_switch(_KEY)
+
+
+def _keep(threshold: Threshold) -> None:
+    change_selection(threshold=threshold)
+
+
+def _choose_way(threshold: Threshold) -> None:
+    key = f"{_KEY}_way"
+    show_value(key, threshold.rule if threshold.by_sector else "top")
+    st.radio(
+        "Kind of cut-off",
+        list(_WAYS),
+        format_func=lambda rule: _WAYS[rule][0],
+        key=key,
+        on_change=lambda: _keep(Threshold(st.session_state[key], _WAYS[st.session_state[key]][1])),
+    )
+
+
+def _sector_input(threshold: Threshold) -> None:
+    label, unit = _SECTOR_INPUTS[threshold.rule]
+    st.number_input(
+        label,
+        min_value=0.0,
+        max_value=100.0,
+        step=0.25,
+        **showing(threshold.value / unit, threshold.rule, _keep, f"{_KEY}_{threshold.rule}", unit),
+    )
+    st.caption(
+        f"{threshold}. A sector of under {MIN_SECTOR_FIRMS} firms takes the cut-off of all firms."
+    )

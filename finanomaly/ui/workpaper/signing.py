@@ -1,0 +1,168 @@
+"""Signing the workpaper, downloading it, and starting the next version."""
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.engagement.judgements import save_rationale
+from finanomaly.engagement.sign_off import (
+    Version,
+    draft,
+    sign_as_preparer,
+    sign_as_reviewer,
+    signed_lists,
+    start_next_version,
+)
+from finanomaly.engagement.worklist import is_outstanding
+from finanomaly.engagement.workpaper.contents import Signature, Workpaper
+from finanomaly.engagement.workpaper.report import html_report
+from finanomaly.screening.facts import threshold_facts
+from finanomaly.screening.threshold import Flags
+from finanomaly.ui import session
+from finanomaly.ui.access import sign_in_required
+from finanomaly.ui.downloads import download_button
+from finanomaly.ui.stored_values import show_value
+from finanomaly.ui.text import facts_table, plain, problems_shown, when
+from finanomaly.wording import counted
+
+
+def sign_off(flags: Flags) -> None:
+    versions = signed_lists(session.engagement())
+    in_force = versions.pop() if versions and versions[-1].reopened_because is None else None
+    with problems_shown():
+        if in_force:
+            _signed(in_force)
+        else:
+            _draft(draft(session.engagement(), session.stored_run(), flags))
+    for version in reversed(versions):
+        with st.expander(f"Version {version.number}, superseded", icon=":material/history:"):
+            st.text(f"Reason for the change: {version.reopened_because}")
+            _signatures(version.signatures)
+            _downloads(
+                version, f"Version {version.number} report", f"Version {version.number} workbook"
+            )
+
+
+def show_log() -> None:
+    log = session.engagement().history()[::-1]
+    st.caption("Entries can only be added, never changed or removed.")
+    st.dataframe(
+        log.assign(at=pd.to_datetime(log["at"])),
+        column_order=["at", "who", "action", "detail"],
+        column_config={
+            "at": st.column_config.DatetimeColumn("When (UTC)", format="D MMM YYYY, HH:mm"),
+            "who": "Who",
+            "action": "What",
+            "detail": "Detail",
+        },
+        hide_index=True,
+        alt="Who did what, and when",
+    )
+
+
+def _draft(paper: Workpaper) -> None:
+    outstanding = int(is_outstanding(paper.work).sum())
+    basis, signing = st.columns([3, 2])
+    with basis.card(f"Version {paper.number}, draft", icon=":material/edit_document:"):
+        facts_table({"Run": paper.run.title, **threshold_facts(paper.flags)})
+        _rationale(paper)
+        with st.container(horizontal=True):
+            stem = f"workpaper-v{paper.number}-draft"
+            download_button("Draft report", lambda: html_report(paper), f"{stem}.html")
+            download_button("Draft workbook", paper.workbook, f"{stem}.xlsx")
+    caption = "Signing freezes the threshold and the review."
+    with (
+        signing.card("Preparer", icon=":material/draw:", caption=caption),
+        st.form("preparer", border=False, enter_to_submit=False),
+    ):
+        name, comment = _name("Preparer's name"), st.text_area("Conclusion")
+        despite = bool(outstanding) and st.checkbox(
+            f"Sign with {counted(outstanding, 'item')} outstanding"
+        )
+        # Keyed by what is on screen, so that a click can't sign what another tab changed since.
+        seen = (paper.run.id, paper.flags.threshold, paper.work.to_csv())
+        if st.form_submit_button("Sign as preparer", key=f"sign {hash(seen)}", type="primary"):
+            with problems_shown(), st.spinner("Writing the workpaper"):
+                sign_as_preparer(paper, name, comment, despite_outstanding=despite)
+                st.rerun()
+
+
+def _rationale(paper: Workpaper) -> None:
+    def keep() -> None:
+        with problems_shown():
+            save_rationale(paper.engagement, paper.run, st.session_state["rationale"])
+
+    show_value("rationale", paper.judged.rationale)
+    st.text_area(
+        "Reason for the threshold",
+        placeholder="Such as the risk assessed, the time available, or a break in the histogram",
+        key="rationale",
+        on_change=keep,
+    )
+
+
+def _signed(version: Version) -> None:
+    if version.run_id != session.stored_run().id:
+        st.warning(
+            f"Version {version.number} covers run {version.run_id}, and another is now in use. "
+            f"Start version {version.number + 1} to review that one."
+        )
+    record, next_step = st.columns([3, 2])
+    with record.card(f"Version {version.number}, signed", icon=":material/verified:"):
+        flagged = counted(len(version.flagged), "firm")
+        st.write(
+            f"Run {version.run_id}. {version.selection.threshold}: {flagged} flagged for review."
+        )
+        _signatures(version.signatures)
+        _downloads(version, "Signed report", "Signed workbook")
+    with next_step:
+        if len(version.signatures) == 1:
+            _reviewer(version)
+        _next_version(version.number)
+
+
+def _reviewer(version: Version) -> None:
+    with (
+        st.card("Reviewer", icon=":material/draw:"),
+        st.form("reviewer", border=False, enter_to_submit=False),
+    ):
+        name, comment = _name("Reviewer's name"), st.text_area("Comment")
+        if st.form_submit_button("Sign as reviewer", type="primary"):
+            with problems_shown(), st.spinner("Writing the workpaper"):
+                run = session.run_by_id(version.run_id)
+                sign_as_reviewer(session.engagement(), version, run, name, comment)
+                st.rerun()
+
+
+def _next_version(number: int) -> None:
+    with (
+        st.expander("Change something", icon=":material/lock_open:"),
+        st.form("next version", border=False),
+    ):
+        st.caption(f"Version {number} is kept as it was signed, and the reason goes in the log.")
+        reason = st.text_input("Reason for the change")
+        if st.form_submit_button(f"Start version {number + 1}"):
+            with problems_shown():
+                start_next_version(session.engagement(), number, reason)
+                st.rerun()
+
+
+def _name(label: str) -> str:
+    if sign_in_required():
+        return st.text_input(label, session.user().name, disabled=True)
+    return st.text_input(label, max_chars=100)
+
+
+def _signatures(signatures: tuple[Signature, ...]) -> None:
+    for signature in signatures:
+        with st.container(gap="xxsmall"):
+            st.markdown(
+                f"**{plain(signature.role)} by {plain(signature.name)}**, {when(signature.at)}"
+            )
+            if signature.comment:
+                st.text(signature.comment)
+
+
+def _downloads(version: Version, report_label: str, workbook_label: str) -> None:
+    with st.container(horizontal=True):
+        for label, file in ((report_label, version.report), (workbook_label, version.workbook)):
+            download_button(label, session.engagement().path(file).read_bytes, file.name)

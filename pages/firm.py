@@ -1,0 +1,64 @@
+"""Why this one? A firm's score, reasons, figures and review."""
+
+import streamlit as st
+
+from finanomaly.engagement.review import present_reviews
+from finanomaly.engagement.runs import current_run
+from finanomaly.engagement.worklist import worklist
+from finanomaly.screening.breakdown import suggested_namings
+from finanomaly.screening.firm import is_scored
+from finanomaly.ui import session
+from finanomaly.ui.expected import show_expected
+from finanomaly.ui.extra_views import firm_views
+from finanomaly.ui.firm import figures, picker, score
+from finanomaly.ui.firm.review_card import review_card
+from finanomaly.ui.groups import current_judgements, current_namings
+from finanomaly.ui.tabs import lazy_tabs
+from finanomaly.ui.text import page_header
+
+if session.statements() is None:
+    page_header("Firm", "Why this one?")
+panel = session.require_panel()
+flags = session.require_flags() if current_run(session.engagement()) else None
+source = flags.population.run if flags else figures.unscreened()
+reviews = present_reviews(session.engagement(), panel)
+order = (worklist(flags, reviews) if flags else reviews).index.to_numpy()
+position = picker.chosen_position(panel, order)
+
+heading, navigation = st.columns([8, 7], vertical_alignment="center")
+with heading:
+    score.firm_heading(panel, position, current_namings() if flags else suggested_namings(panel))
+with navigation:
+    picker.navigation(panel, position, order)
+
+with st.container():
+    if flags:
+        score.score_summary(flags, position)
+    else:
+        score.no_index_notice(panel)
+    figures.data_notes(panel, position)
+
+views = {
+    "Ratios and trends": lambda: figures.show_ratios(source, position),
+    "Statements": lambda: figures.show_statements(panel, position),
+    "Forensic scores": lambda: figures.show_forensic_scores(source, position),
+}
+if flags is None:
+    lazy_tabs(views, key="firm tab")
+    st.stop()
+
+run, materiality = flags.population.run, current_judgements().materiality
+reasons, aside = st.columns([3, 2])
+with reasons:
+    score.reasons_card(run, position)
+with aside:
+    review_card(panel, position, is_flagged=position in flags.positions)
+    score.index_card(flags, position)
+detector_views = st.container()
+if is_scored(run, position):
+    views["Expected amounts"] = lambda: show_expected(run, position, materiality)
+lazy_tabs(views, key="firm tab")
+# Drawn last, because a network's view may have to load TensorFlow.
+if is_scored(run, position):
+    with detector_views, st.spinner("Asking the detector"):
+        firm_views(run, position)

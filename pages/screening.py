@@ -1,0 +1,44 @@
+"""Which firms? The threshold and the ranked list."""
+
+import streamlit as st
+
+from finanomaly.engagement.review import present_reviews
+from finanomaly.ui import session
+from finanomaly.ui.extra_views import list_views
+from finanomaly.ui.screening.changes import show_changes
+from finanomaly.ui.screening.left_out import firms_apart, reports_set_aside
+from finanomaly.ui.screening.overview import downloads, period_picker, show_cautions, totals
+from finanomaly.ui.screening.ranked_list import ranked_list
+from finanomaly.ui.screening.threshold_card import threshold_card, threshold_options
+from finanomaly.ui.tabs import lazy_tabs
+from finanomaly.ui.text import page_header
+
+
+@st.fragment
+def screening() -> None:
+    heading, tools = st.columns([1, 2], vertical_alignment="center")
+    with heading:
+        page_header("Screening", "Which firms should be looked at first?")
+    flags = session.require_flags()
+    run = flags.population.run
+    reviews = present_reviews(session.engagement(), run.panel)
+    with tools.container(horizontal=True, horizontal_alignment="right"):
+        period_picker(flags.population)
+        threshold_options(flags)
+        downloads(flags)
+    show_cautions()
+    totals(flags, reviews)
+    if len(flags.population):
+        threshold_card(flags)
+
+    views = {
+        "Flagged firms": lambda: ranked_list(flags, reviews),
+        "Not screened": lambda: firms_apart(flags.population),
+        "Reports set aside": lambda: reports_set_aside(run),
+        "What changed": lambda: show_changes(flags),
+    }
+    lazy_tabs(views, key="screening tab")
+    list_views(flags)
+
+
+screening()

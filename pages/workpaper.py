@@ -1,0 +1,24 @@
+"""What goes in the file? The state of the review, sign-off and the report."""
+
+from finanomaly.engagement.review import present_reviews
+from finanomaly.engagement.worklist import worklist
+from finanomaly.ui import session
+from finanomaly.ui.tabs import lazy_tabs
+from finanomaly.ui.text import page_header
+from finanomaly.ui.workpaper.signing import show_log, sign_off
+from finanomaly.ui.workpaper.worklist import labels_offer, progress, worklist_table
+
+page_header("Workpaper", "What goes in the file?")
+flags = session.require_flags()
+run = flags.population.run
+reviews = present_reviews(session.engagement(), run.panel)
+work = worklist(flags, reviews)
+
+progress(work)
+views = {
+    "Review": lambda: worklist_table(run, work),
+    "Report and sign-off": lambda: sign_off(flags),
+    "Labels": lambda: labels_offer(run.panel, reviews),
+    "Log": show_log,
+}
+lazy_tabs(views, key="workpaper tab")
