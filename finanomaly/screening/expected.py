@@ -28,15 +28,17 @@ EXPECTED_HEADINGS = {
 _ROUNDING = 1e-9
 
 
-def expected_amounts(run: Run, positions: Ints, materiality: Floats | None = None) -> pd.DataFrame:
+def expected_amounts(
+    source: Run | Reports, positions: Ints, materiality: Floats | None = None
+) -> pd.DataFrame:
     """A row for each of these reports and each line that it has now or had last period.
 
+    Where there is no model, as for a lone client, `source` is all the usable reports.
     `materiality` is an amount for each position. A difference is one to `investigate` when it is
     beyond both the range and materiality, or beyond the one of them that the line has: a file's
     own ratios have no materiality, and a client with little history has no range.
     """
-    reports = run.reports.at(positions)
-    expected = _expectation(run, reports)
+    reports, expected = _expectation(source, positions)
     lines, actual = expected.lines, figures(expected.lines, reports)
     limit = default_materiality(reports) if materiality is None else materiality
     limit = np.where(in_currency(lines), limit[:, None], np.nan)
@@ -72,7 +74,9 @@ def default_materiality(reports: Reports) -> Floats:
     return MATERIAL_SHARE * np.where(revenue > 0, revenue, np.abs(reports.amount("total_assets")))
 
 
-def _expectation(run: Run, reports: Reports) -> Expected:
-    if isinstance(run.model.detector, Expectation):
-        return run.model.detector.expected(reports)
-    return simple_expectation(run.reports, reports)
+def _expectation(source: Run | Reports, positions: Ints) -> tuple[Reports, Expected]:
+    population = source.reports if isinstance(source, Run) else source
+    reports = population.at(positions)
+    if isinstance(source, Run) and isinstance(source.model.detector, Expectation):
+        return reports, source.model.detector.expected(reports)
+    return reports, simple_expectation(population, reports)

@@ -6,6 +6,7 @@ import streamlit as st
 
 from finanomaly.charts.expected import expected_chart
 from finanomaly.charts.theme import FLAGGED, faded
+from finanomaly.features.reports import Reports
 from finanomaly.screening.expected import EXPECTED_HEADINGS, MATERIAL_SHARE, expected_amounts
 from finanomaly.screening.flagged_list import Materiality
 from finanomaly.screening.run import Run
@@ -16,11 +17,16 @@ _FIGURES = ["actual", "expected", "low", "high", "difference"]
 _HEADINGS = EXPECTED_HEADINGS | {"low": "90% range from", "high": "to"}
 
 
-def show_expected(run: Run, position: int, materiality: Materiality | None = None) -> None:
+def show_expected(
+    source: Run | Reports, position: int, materiality: Materiality | None = None
+) -> None:
+    """Without a run there is no chosen materiality, and the default one applies."""
     positions = np.array([position])
-    limit = materiality.amounts(run, positions) if materiality else None
+    limit = (
+        materiality.amounts(source, positions) if materiality and isinstance(source, Run) else None
+    )
     with st.spinner("Forming the expectation"):
-        table = expected_amounts(run, positions, limit)
+        table = expected_amounts(source, positions, limit)
     if table["difference"].isna().all():
         st.info(
             "Nothing can be expected of this report: the firm has no earlier period, and too few "
@@ -28,7 +34,7 @@ def show_expected(run: Run, position: int, materiality: Materiality | None = Non
         )
         return
     st.markdown(_verdict(table))
-    st.caption(_basis(table, run.panel.currency, is_default=materiality is None))
+    st.caption(_basis(table, source.panel.currency, is_default=limit is None))
     st.dataframe(_styled(table), hide_index=True, height="content", placeholder="–")
     st.plotly_chart(
         expected_chart(table),

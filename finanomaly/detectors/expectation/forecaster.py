@@ -68,7 +68,7 @@ class Forecaster:
         moves = profiles.moves(actual)
         trend = Trend.fit(moves, profiles.has_past, reports.steps, reports.panel.periods_per_year)
         moves -= trend.of(profiles.has_past, reports.steps)
-        levels = np.arcsinh((actual - profiler.centres) / profiler.spreads)
+        levels = profiler.levels(actual)
         lessons = (*profiles.inputs, moves.astype(np.float32), levels.astype(np.float32))
         shape = (len(profiler.lines), profiles.history.shape[2], profiles.context.shape[1])
         blank = cls(settings, profiler, trend, shape, np.ones((2, shape[0])), [])

@@ -1,5 +1,7 @@
 """Stage three: a 1-D U-Net++ over a statement's lines, and its convolutional discriminator."""
 
+from typing import Any
+
 from finanomaly.detectors.neural.backend import Tensor, keras, tf
 from finanomaly.detectors.neural.network import Network
 
@@ -11,7 +13,7 @@ def _padded(lines: Tensor) -> Tensor:
     return tf.pad(lines, [[0, 0], [0, -lines.shape[1] % 2**DEPTH], [0, 0]])
 
 
-def _convolution(channels: int, kernel: int, stride: int, slope: float) -> list[Network]:
+def _convolution(channels: int, kernel: int, stride: int, slope: float) -> list[Any]:
     return [
         keras.layers.Conv1D(channels, kernel, stride, "same", use_bias=False),
         # A short training has too few steps for the usual 0.99 to settle.
@@ -32,7 +34,7 @@ class UNetPlusPlus(Network):
         self.out = keras.layers.Conv1D(3, 1, kernel_initializer="zeros")
 
     @staticmethod
-    def _node(channels: int) -> Network:
+    def _node(channels: int) -> Any:
         return keras.Sequential(_convolution(channels, 3, 1, 0) + _convolution(channels, 3, 1, 0))
 
     def call(self, lines: Tensor, training: bool = False) -> Tensor:

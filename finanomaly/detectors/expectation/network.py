@@ -1,6 +1,7 @@
 """The three stages joined: from a profile to the low, middle and high move of every line."""
 
 from statistics import NormalDist
+from typing import Any
 
 from finanomaly.detectors.expectation.alignment import Aligner, greedy_hits
 from finanomaly.detectors.expectation.gan import Discriminator, UNetPlusPlus
@@ -16,7 +17,7 @@ _NARROWEST = 0.02
 _ORDINARY_ERROR = 0.2
 
 
-def _per_line(lines: int, width: int, **options: str) -> Network:
+def _per_line(lines: int, width: int, **options: str) -> Any:
     """A dense layer with weights of its own for each line."""
     return keras.layers.EinsumDense("blf,lfw->blw", (lines, width), bias_axes="lw", **options)
 

@@ -122,6 +122,10 @@ class Profiler:
         """The figures to be expected: every line but those that are part of the profile."""
         return np.where(self.in_profile, np.nan, figures(self.lines, reports))
 
+    def levels(self, table: Floats) -> Floats:
+        """Figures as they stand, on a scale that is logarithmic for all but the smallest."""
+        return np.asarray(np.arcsinh(20 * (table - self.centres) / self.spreads) / 3)
+
     def _past(self, reports: Reports, lag: int) -> Floats:
         """A depth of history that training never met is not used."""
         if lag not in self.lags:
@@ -150,4 +154,4 @@ def _common(values: pd.Series) -> tuple[str, ...]:
 
 def _as_input(parts: list[Floats | Mask]) -> Floats:
     tamed = np.arcsinh(np.concatenate(parts, axis=-1, dtype=float))
-    return np.nan_to_num(tamed.clip(-_INPUT_LIMIT, _INPUT_LIMIT)).astype(np.float32)
+    return np.asarray(np.nan_to_num(tamed.clip(-_INPUT_LIMIT, _INPUT_LIMIT)), dtype=np.float32)

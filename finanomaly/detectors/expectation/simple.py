@@ -8,10 +8,10 @@ from collections.abc import Sequence
 
 import numpy as np
 import pandas as pd
+from numpy.typing import NDArray
 
-from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.arrays import Floats, Ints
 from finanomaly.detectors.expectation.lines import (
-    RANGE_SHARES,
     Expected,
     balanced,
     figures,
@@ -20,14 +20,12 @@ from finanomaly.detectors.expectation.lines import (
     lines_of,
 )
 from finanomaly.detectors.expectation.own_record import own_record
+from finanomaly.detectors.expectation.pool import Pool
 from finanomaly.features.reports import Reports
 
 PEER_GROWTH = "Last period, grown at the peers' rate"
 PEER_CHANGE = "Last period, plus the peers' typical change"
 PEER_LEVEL = "The peers' typical figure: the firm has no earlier one"
-# A group of peers must be this large to be preferred to a broader one. The broadest needs 19,
-# the fewest whose lowest and highest make a 90% range.
-GOOD_PEERS, FEWEST_PEERS = 60, 19
 _MOST_PEERS, _SIZE_BANDS_A_DECADE = 20_000, 1.5
 # A change is measured against the line's last amount plus this much of the firm's size.
 _OF_SIZE = 0.02
@@ -53,10 +51,12 @@ def simple_expectation(population: Reports, reports: Reports) -> Expected:
     return Expected(lines, np.minimum(low, middle), middle, np.maximum(high, middle), methods)
 
 
-def _from_peers(lines: Sequence[str], peers: Reports, asked: Reports) -> tuple[Floats, Floats]:
+def _from_peers(
+    lines: Sequence[str], peers: Reports, asked: Reports
+) -> tuple[Floats, NDArray[np.str_]]:
     """(Low, middle, high) × reports × lines, and the methods, for reports of one period."""
     both = peers.at(np.union1d(peers.positions, asked.positions))
-    pool = _Pool(
+    pool = Pool(
         np.isin(both.positions, peers.positions), both.positions.searchsorted(asked.positions)
     )
     now, last = figures(lines, both), figures(lines, both.earlier(1))
@@ -78,7 +78,7 @@ def _from_peers(lines: Sequence[str], peers: Reports, asked: Reports) -> tuple[F
     return ranges, np.where(np.isnan(last[pool.asked]), PEER_LEVEL, with_past)
 
 
-def _grown(pool: "_Pool", now: Floats, last: Floats, size: Floats, groupings: list[Ints]) -> Floats:
+def _grown(pool: Pool, now: Floats, last: Floats, size: Floats, groupings: list[Ints]) -> Floats:
     """Profits grow with other firms' profits and losses with their losses; nil stays nil."""
     alike = [3 * groups + np.sign(np.nan_to_num(last)).astype(int) + 1 for groups in groupings]
     unit, start = np.abs(last) + _OF_SIZE * size, last[pool.asked]
@@ -86,41 +86,5 @@ def _grown(pool: "_Pool", now: Floats, last: Floats, size: Floats, groupings: li
     low, _, high = start + unit[pool.asked] * pool.quantiles(moves, [*alike, groupings[-1]])
     rates = now / np.where(last != 0, last, np.nan)
     middle = start * pool.quantiles(rates, [*alike, groupings[-1]])[1]
-    others_negative = (
-        np.count_nonzero(now[pool.is_peer] < 0) - (pool.is_peer & (now < 0))[pool.asked]
-    )
-    low = np.where((start >= 0) & (others_negative == 0), np.maximum(low, 0), low)
+    low = np.where((start >= 0) & (pool.others_with(now < 0) == 0), np.maximum(low, 0), low)
     return np.stack([low, middle, high])
-
-
-class _Pool:
-    """One period's rows. Some are peers, and some are asked about; most are both."""
-
-    def __init__(self, is_peer: Mask, asked: Ints) -> None:
-        self.is_peer, self.asked = is_peer, asked
-
-    def quantiles(self, values: Floats, groupings: list[Ints]) -> Floats:
-        """`RANGE_SHARES` × asked rows, from the first grouping that gives a row enough peers."""
-        found = np.full((len(RANGE_SHARES), len(self.asked)), np.nan)
-        for number, groups in enumerate(groupings, start=1):
-            if (lacking := np.isnan(found[0])).any():
-                fewest = GOOD_PEERS if number < len(groupings) - 1 else FEWEST_PEERS
-                found[:, lacking] = self._of_others(values, groups, self.asked[lacking], fewest)
-        return found
-
-    def _of_others(self, values: Floats, groups: Ints, rows: Ints, fewest: int) -> Floats:
-        """Quantiles of each row's group, with the row itself left out."""
-        members = np.flatnonzero(self.is_peer & ~np.isnan(values) & np.isin(groups, groups[rows]))
-        members = members[np.lexsort((values[members], groups[members]))]
-        places = np.full(len(values), len(members))
-        places[members] = np.arange(len(members))
-        first = groups[members].searchsorted(groups[rows])
-        others = groups[members].searchsorted(groups[rows], "right") - first
-        others -= places[rows] < len(members)
-        enough, found = others >= fewest, np.full((len(RANGE_SHARES), len(rows)), np.nan)
-        first, others, own = first[enough], others[enough], places[rows[enough]]
-        ranks = (np.array(RANGE_SHARES)[:, None] * (others + 1) - 1).clip(0, others - 1)
-        below, above = (first + rounded(ranks).astype(int) for rounded in (np.floor, np.ceil))
-        lower, upper = (values[members[at + (at >= own)]] for at in (below, above))
-        found[:, enough] = lower + (upper - lower) * (ranks % 1)
-        return found
