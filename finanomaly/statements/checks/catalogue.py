@@ -20,7 +20,9 @@ CHECKS: dict[str, Check] = {}
 _ASIDE, _BLANKED, _LISTED = "Set aside", "Treated as missing", "Listed only"
 
 
-def _check(code: str, title: str, severity: Literal["error", "warning", "note"], effect: str) -> Check:
+def _check(
+    code: str, title: str, severity: Literal["error", "warning", "note"], effect: str
+) -> Check:
     CHECKS[code] = Check(code, title, severity, effect)
     return CHECKS[code]
 
@@ -44,6 +46,7 @@ IMPOSSIBLE_SIGN = _check("impossible-sign", "Impossible sign", "error", _BLANKED
 PARTS_EXCEED_TOTAL = _check("parts-exceed-total", "Total is less than its parts", "error", _BLANKED)
 IMBALANCE = _check("imbalance", "Balance sheet doesn't balance", "error", _BLANKED)
 SMALL_IMBALANCE = _check("small-imbalance", "Balance sheet is slightly out", "note", _LISTED)
+TOKEN_AMOUNT = _check("token-amount", "Token amount, such as 1", "error", _BLANKED)
 UNIT_JUMP = _check("unit-jump", "Thousandfold jump in a figure", "error", _BLANKED)
 UNIT_CHANGE = _check("unit-change", "Thousandfold jump in a whole report", "error", _ASIDE)
 COPIED = _check("copied", "Figures copied from last period", "warning", _LISTED)

@@ -37,7 +37,9 @@ class Reconciliation:
 def check_counts(panel: Panel) -> pd.DataFrame:
     """One row for each check that found something, the gravest first."""
     counts = panel.findings["check"].value_counts()
-    found = sorted((CHECKS[code] for code in counts.index), key=lambda c: SEVERITIES.index(c.severity))
+    found = sorted(
+        (CHECKS[code] for code in counts.index), key=lambda c: SEVERITIES.index(c.severity)
+    )
     rows = [(c.code, c.title, c.severity, int(counts[c.code]), c.effect) for c in found]
     return pd.DataFrame(rows, columns=["code", "title", "severity", "findings", "effect"])
 

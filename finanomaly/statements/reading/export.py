@@ -46,4 +46,6 @@ def blank_template() -> bytes:
         "Operating expenses are all operating costs, including cost of sales.",
     ]
     guide = pd.DataFrame({"How to fill in the Statements sheet": advice})
-    return workbook_bytes([Sheet("Statements", blank, formats, frozen_columns=2), Sheet("Guide", guide)])
+    return workbook_bytes(
+        [Sheet("Statements", blank, formats, frozen_columns=2), Sheet("Guide", guide)]
+    )

@@ -38,7 +38,9 @@ def _labels(proposed: Mapping, options: ReadOptions) -> pd.DataFrame:
     frame = read_batch(Mapping(table, targets), options, log)[0].frame
     if len(wrong := log.findings_table()):
         first = wrong.iloc[0]
-        raise InputError(f"{table.source}, row {first['source_row']}: {first['detail']}, which can't be read.")
+        raise InputError(
+            f"{table.source}, row {first['source_row']}: {first['detail']}, which can't be read."
+        )
     if "period" in targets.values():
         frame["period"] = period_names(frame).mask(frame["_year"] == 0)
     return frame.filter([*_FIELDS, "source_row"])

@@ -24,7 +24,9 @@ def _clauses(mapping: Mapping) -> list[str]:
     clauses = ["; ".join([*form, *table.remarks])]
     used = {c.name: t for c, t in mapping.targets.items() if not c.made and t != INDICATOR}
     if used:
-        pairs = (name if name == target else f"'{name}' as {target}" for name, target in used.items())
+        pairs = (
+            name if name == target else f"'{name}' as {target}" for name, target in used.items()
+        )
         clauses.append(f"read {', '.join(pairs)}")
     if mapping.indicators:
         clauses.append(f"kept as indicators {_some([c.name for c in mapping.indicators])}")

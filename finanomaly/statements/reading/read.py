@@ -1,14 +1,14 @@
 """Files to a checked Panel."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 import pandas as pd
 import pyarrow as pa
 
 from finanomaly.errors import InputError
-from finanomaly.statements.checks.figures import check_figures
+from finanomaly.statements.checks.figures import check_figures, list_group_sheets
 from finanomaly.statements.checks.log import Log
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
 from finanomaly.statements.reading.assembly.batches import read_batch
@@ -37,8 +37,9 @@ def read_statements(
     options = options or ReadOptions()
     # The proposal is let go before the reports are sorted, or the data would be held twice.
     reading = _Reading(options).take(propose(paths, options))
+    panel = reading.panel(labels, COMMAND_LINE)
     pa.default_memory_pool().release_unused()
-    return reading.panel(labels, COMMAND_LINE)
+    return panel
 
 
 def read_proposed(
@@ -97,16 +98,20 @@ class _Reading:
         currency = self._currency()
         indicators = {n: None for b in self.statements + self.descriptions for n in b.indicators}
         rows = self._rows()
-        rows["period"] = period_names(rows)
-        rows = rows.filter([*FIELDS, *indicators, *SOURCE_COLUMNS])
-        rows = check_figures(rows, self.log)
+        rows = check_figures(rows, self.log) if len(rows) else rows
         set_aside = self.log.set_aside_table()
         if not len(rows):
             causes = set_aside["cause"].value_counts()
             why = "; ".join(f"{cause.lower()} ({count:,})" for cause, count in causes.items())
             raise InputError(f"No report can be used: {why or 'the files have no figures'}.")
-        findings, notes = self.log.findings_table(), tuple(self.log.notes)
-        panel = Panel(rows, tuple(indicators), set_aside, findings, notes, currency, self.simulated)
+        rows = rows.assign(period=period_names(rows)).filter(
+            [*FIELDS, *indicators, *SOURCE_COLUMNS]
+        )
+        panel = Panel(
+            rows, tuple(indicators), set_aside, currency=currency, simulated=self.simulated
+        )
+        list_group_sheets(panel, self.log)
+        panel = replace(panel, findings=self.log.findings_table(), notes=tuple(self.log.notes))
         if labels is None:
             return panel
         from finanomaly.statements.labels import attach_labels
@@ -142,7 +147,9 @@ class _Reading:
         if len(found) < 2:
             return "".join(found)
         if self.options.currency == ANY_CURRENCY:
-            self.log.note(f"Amounts are in {', '.join(found)}, unconverted, so sizes don't compare.")
+            self.log.note(
+                f"Amounts are in {', '.join(found)}, unconverted, so sizes don't compare."
+            )
             return ""
         places = "; ".join(f"{currency} ({self.currencies[currency]})" for currency in found[:4])
         answers = {f"Keep only {currency}": {"currency": currency} for currency in found[:12]}

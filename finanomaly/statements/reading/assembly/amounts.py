@@ -51,7 +51,9 @@ class Amounts:
             f"{c.name} (indicator)" if c.name in taken else c.name.lstrip("_"): c
             for c in self.mapping.indicators
         }
-        return {name: _times(self.numbers[c].values, c.unit.scale or 1) for name, c in named.items()}
+        return {
+            name: _times(self.numbers[c].values, c.unit.scale or 1) for name, c in named.items()
+        }
 
     def unreadable(self) -> Iterator[tuple[Column, Mask]]:
         for column, numbers in self.numbers.items():
@@ -159,8 +161,10 @@ def _has_typed_fractions(read: Numbers) -> bool:
 
 
 def _currency_code(text: str) -> str:
-    return "" if says_nothing(text) and not cell_unit(text).currency else (
-        cell_unit(text).currency or text.upper()
+    return (
+        ""
+        if says_nothing(text) and not cell_unit(text).currency
+        else (cell_unit(text).currency or text.upper())
     )
 
 

@@ -18,7 +18,14 @@ from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.reading.table import Column
 from finanomaly.statements.reading.values.numbers import parse_numbers
-from finanomaly.statements.reading.values.text import as_text, each_distinct, parse_yes_no, repeated
+from finanomaly.statements.reading.values.text import (
+    as_categories,
+    as_text,
+    decoded,
+    each_distinct,
+    parse_yes_no,
+    repeated,
+)
 from finanomaly.statements.vocabulary import DESCRIPTORS
 
 _TOTALS = (
@@ -58,7 +65,9 @@ def read_batch(
         unreadable.append((label_date, wrong))
     frame = pd.DataFrame(columns, copy=False)
     if table.layout == "statement":
-        frame["_filed"] = float(frame["_year"].max()) + (frame["_end"].max() / 1e6 if "_end" in frame else 0)
+        frame["_filed"] = float(frame["_year"].max()) + (
+            frame["_end"].max() / 1e6 if "_end" in frame else 0
+        )
     currencies, foreign = amounts.currencies()
 
     rows = _RowSorter(frame, mapping, list(figures), log)
@@ -73,7 +82,7 @@ def read_batch(
 
 def _who(mapping: Mapping) -> dict[str, Any]:
     found = {field: mapping.column(field) for field in ("firm", *DESCRIPTORS)}
-    columns = {field: as_text(column.cells()) for field, column in found.items() if column}
+    columns = {field: as_categories(column.cells()) for field, column in found.items() if column}
     if "firm" not in columns and "name" not in columns:
         names = ", ".join(f"'{column.name}'" for column in mapping.table.columns[:8])
         raise InputError(
@@ -81,8 +90,9 @@ def _who(mapping: Mapping) -> dict[str, Any]:
             f"{'…' if len(mapping.table.columns) > 8 else '.'} Map the one that identifies the "
             "firm (--map COLUMN=firm) or, if the file is all one firm's, name it (--firm NAME)."
         )
-    if "name" in columns and ("firm" not in columns or columns["firm"].hasnans):
-        columns["firm"] = columns.get("firm", columns["name"]).fillna(columns["name"])
+    firms = columns.setdefault("firm", columns.get("name", ()))
+    if "name" in columns and firms.hasnans:
+        columns["firm"] = decoded(firms).fillna(decoded(columns["name"]))
     return columns
 
 
@@ -94,7 +104,11 @@ def _circumstances(mapping: Mapping, who: dict[str, Any]) -> dict[str, Any]:
     if file and row:
         numbers = parse_numbers(row.cells()).values
         columns["source_file"] = as_text(file.cells())
-        columns["source_row"] = pd.array(numbers).astype("Int64") if np.isnan(numbers).any() else numbers.astype(np.int32)
+        columns["source_row"] = (
+            pd.array(numbers).astype("Int64")
+            if np.isnan(numbers).any()
+            else numbers.astype(np.int32)
+        )
     if basis := mapping.column("basis"):
         columns["_parent"] = each_distinct(basis.cells(), is_parent_only, np.float32)
     if table.year_end:
@@ -162,7 +176,9 @@ class _RowSorter:
         self.left &= ~(self.empty & no_firm & ~described)
         if self.mapping.table.layout != "rows":
             rows = pd.Series(self.mapping.table.rows)
-            self.left &= ~(self.empty & (rows.isin(rows[~self.empty]) | rows.duplicated())).to_numpy()
+            self.left &= ~(
+                self.empty & (rows.isin(rows[~self.empty]) | rows.duplicated())
+            ).to_numpy()
 
     def _is_total(self) -> Mask:
         """Total is also a company, but then its row says more about it than a figure."""

@@ -23,7 +23,10 @@ def settle_periods(batches: list[Batch], options: ReadOptions, log: Log) -> None
     interim = [place_in_quarters(batch, options, log) for batch in batches]
     has_years = not all(interim) or any(map(_has_full_years, batches))
     quarterly = options.frequency == "quarterly" or (not options.frequency and not has_years)
-    if quarterly and not any(batch.frame["_quarter"].between(1, 3).any() or (is_interim and not _has_full_years(batch)) for batch, is_interim in zip(batches, interim, strict=True)):
+    if quarterly and not any(
+        batch.frame["_quarter"].between(1, 3).any() or (is_interim and not _has_full_years(batch))
+        for batch, is_interim in zip(batches, interim, strict=True)
+    ):
         raise InputError("The files hold no quarterly reports. Read them as annual instead.")
     if any(interim) and not quarterly and not options.frequency:
         log.note("Full years are read. For the quarters, choose the quarterly frequency.")

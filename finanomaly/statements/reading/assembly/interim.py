@@ -25,7 +25,9 @@ def place_in_quarters(batch: Batch, options: ReadOptions, log: Log) -> bool:
     reports = batch.frame
     quarters = _typical_quarters(reports)
     wanted = options.frequency == "quarterly"
-    if not reports["_quarter"].any() and not (1 / 2 < quarters < 3 or (wanted and "_end" in reports)):
+    if not reports["_quarter"].any() and not (
+        1 / 2 < quarters < 3 or (wanted and "_end" in reports)
+    ):
         if quarters <= 1 / 2 and "_days" not in reports:
             batch.frame = reports.assign(_days=YEAR_DAYS / 12)
         return False

@@ -11,6 +11,7 @@ from finanomaly.statements.reading.assembly.reports import (
     same_as_previous,
     sort_reports,
 )
+from finanomaly.statements.reading.values.text import decoded
 from finanomaly.statements.vocabulary import DESCRIPTORS
 from finanomaly.wording import counted
 
@@ -22,6 +23,9 @@ def align_firms(frames: list[pd.DataFrame]) -> None:
     """Make a firm's id the same in all: Excel drops leading zeros, and some files use the name."""
     if len(frames) < 2:
         return
+    for frame in frames:
+        for name in frame.select_dtypes("category"):
+            frame[name] = decoded(frame[name])
     ids = [pd.Series(frame["firm"].unique()) for frame in frames]
     keys = [firms.str.lower().str.lstrip("0") for firms in ids]
     spellings = pd.DataFrame({"key": pd.concat(keys), "firm": pd.concat(ids)})

@@ -19,7 +19,12 @@ from finanomaly.statements.reading.values.dates import (
     possible_styles,
 )
 from finanomaly.statements.reading.values.numbers import parse_numbers
-from finanomaly.statements.reading.values.text import cell_text, each_distinct, says_nothing
+from finanomaly.statements.reading.values.text import (
+    cell_text,
+    distinct_cells,
+    each_distinct,
+    says_nothing,
+)
 
 _EPOCH = date(1970, 1, 1)
 _DATE_FIELDS = ("period", "period_start", "label_date")
@@ -33,7 +38,7 @@ class PeriodColumns:
         self.codes, self.texts = {}, {}
         for field in _DATE_FIELDS:
             if column := mapping.column(field):
-                self.codes[field], distinct = column.cells().factorize()
+                self.codes[field], distinct = distinct_cells(column.cells())
                 self.texts[field] = [*map(cell_text, distinct), ""]
         self.style = self._style(date_order)
 

@@ -30,7 +30,9 @@ def prefer_year_ends(reports: pd.DataFrame, log: Log) -> pd.DataFrame:
     return log.set_aside(reports, opening, catalogue.OPENING_BALANCE)
 
 
-def resolve_repeats(reports: pd.DataFrame, figures: list[str], log: Log, *keys: str) -> pd.DataFrame:
+def resolve_repeats(
+    reports: pd.DataFrame, figures: list[str], log: Log, *keys: str
+) -> pd.DataFrame:
     """Rows that agree become one. Rows that conflict are all set aside: none is known to be right."""
     same = same_as_previous(reports, "_quarter", *keys)
     if not same.any():

@@ -1,6 +1,7 @@
 """Reports on their way to a panel.
 
-They are a frame of fields and indicators, with working columns that start with an underscore:
+They are a frame of fields and indicators. Text is held as categories until the frame is sorted or
+meets another. There are also working columns that start with an underscore:
 
     _year, _quarter   the fiscal period; quarter 0 is a whole year, and year 0 is undated
     _end, _days       the day it ends (counted from 1970) and its length, where the file says
@@ -18,6 +19,7 @@ import pandas as pd
 
 from finanomaly.arrays import Ints, Mask
 from finanomaly.statements.periods import UNDATED
+from finanomaly.statements.reading.values.text import categories, decoded
 from finanomaly.statements.vocabulary import FLOWS
 
 UNREADABLE_YEAR = -1
@@ -52,20 +54,23 @@ class Batch:
 
 def period_names(reports: pd.DataFrame) -> pd.Series:
     numbers = reports["_year"].to_numpy(np.int32) * 5 + reports["_quarter"].to_numpy()
-    codes, distinct = pd.factorize(numbers)
-    names = pd.array([_period_name(*divmod(int(number), 5)) for number in distinct], dtype="str")
-    return pd.Series(names.take(codes), reports.index)
+    first, last = numbers.min(initial=5 * 9999, where=numbers > 0), numbers.max(initial=0)
+    names = [UNDATED, *(_period_name(*divmod(number, 5)) for number in range(first, last + 1))]
+    codes = np.where(numbers > 0, numbers - first + 1, np.sign(numbers))
+    return decoded(categories(codes, names)).set_axis(reports.index)
 
 
 def sort_reports(reports: pd.DataFrame) -> pd.DataFrame:
     """By firm, period and end date. Takes the columns out of `reports`, to save memory."""
     if "_firm" not in reports:
-        reports["_firm"] = reports["firm"].factorize(sort=True)[0].astype(np.int32)
+        firms = reports["firm"]
+        codes = firms.array.codes if firms.dtype == "category" else firms.factorize(sort=True)[0]
+        reports["_firm"] = codes.astype(np.int32, copy=False)
     key = reports["_firm"].to_numpy(np.int64) << 16
     key += reports["_year"].to_numpy(np.int32) * 5 + reports["_quarter"].to_numpy()
     later = [reports[name].to_numpy() for name in ("_days", "_end", "_to_date") if name in reports]
     order = np.lexsort([*later, key]) if later else np.argsort(key, kind="stable")
-    columns = {name: reports.pop(name).array.take(order) for name in list(reports)}
+    columns = {name: _taken(reports.pop(name), order) for name in list(reports)}
     return pd.DataFrame(columns, copy=False)
 
 
@@ -87,7 +92,9 @@ def is_last(same: Mask) -> Mask:
     return ~np.append(same[1:], False)[: len(same)]
 
 
-def _period_name(year: int, quarter: int) -> str | None:
-    if year <= 0:
-        return None if year else UNDATED
+def _taken(column: pd.Series, order: Ints) -> pd.Series:
+    return decoded(pd.Series(column.values.take(order), copy=False))
+
+
+def _period_name(year: int, quarter: int) -> str:
     return f"{year}Q{quarter}" if quarter else str(year)

@@ -20,6 +20,7 @@ from pyarrow import csv as arrow_csv
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.formats.sheet import HEAD_ROWS, Body, Sheet
 from finanomaly.statements.reading.limits import MEGABYTE, Limits
+from finanomaly.statements.reading.values.text import categories
 
 ENCODINGS = {
     "utf-8": "Unicode (UTF-8)",
@@ -30,6 +31,7 @@ ENCODINGS = {
     "big5": "Chinese, traditional (Big5)",
     "cp1251": "Cyrillic (Windows-1251)",
 }
+_CATEGORIES = pa.dictionary(pa.int32(), pa.string())
 _SEPARATORS = ",;\t|"
 _NO_FIGURE = ["", "NA", "N/A", "n/a", "n.a.", "NaN", "nan", "NULL", "null", "-", "--"]
 _WHOLE = re.compile(r"-?(0|[1-9]\d*)")
@@ -106,20 +108,25 @@ class _TextFile:
         width, lines = max(len(cells) for _, cells in above), above[-1][0]
         sample = [row[:width] for row in self.head()[first:]]
         numeric, decimal = _plain_number_columns(sample, text_columns)
+        # Names, periods and sectors repeat, so each distinct one is stored and cleaned once.
+        texts = [_CATEGORIES if i in text_columns else pa.large_string() for i in range(width)]
         for typed in (numeric, set()) if numeric else (numeric,):
+            kinds = [pa.float64() if i in typed else kind for i, kind in enumerate(texts)]
             with suppress(pa.ArrowInvalid, UnicodeError):
-                columns = _series(self._parse(lines, width, typed, decimal))
+                columns = _series(self._parse(lines, kinds, decimal))
                 rows = np.arange(first + 1, first + 1 + len(columns[0]), dtype=np.int32)
                 return Body(columns, rows, decimal if typed else None)
         return self._ragged_body(first, width)
 
-    def _parse(self, skip: int, width: int, numeric: set[int], decimal: str | None) -> list[Any]:
-        kinds = {str(i): pa.float64() if i in numeric else pa.large_string() for i in range(width)}
+    def _parse(self, skip: int, types: list[Any], decimal: str | None) -> list[Any]:
+        kinds = {str(position): kind for position, kind in enumerate(types)}
         table = arrow_csv.read_csv(
             pa.OSFile(str(self.path)),
             arrow_csv.ReadOptions(skip_rows=skip, column_names=list(kinds), encoding=self.encoding),
             arrow_csv.ParseOptions(
-                delimiter=self.separator, newlines_in_values=not numeric, ignore_empty_lines=False
+                delimiter=self.separator,
+                newlines_in_values=pa.float64() not in types,
+                ignore_empty_lines=False,
             ),
             arrow_csv.ConvertOptions(
                 column_types=kinds,
@@ -172,10 +179,14 @@ def _series(columns: list[Any]) -> list[pd.Series]:
     series = []
     while columns:
         column = columns.pop(0)
-        numeric = pa.types.is_floating(column.type)
-        series.append(
-            pd.Series(column.to_numpy(), copy=False) if numeric else pd.Series(column, dtype="str")
-        )
+        if not len(column) or pa.types.is_large_string(column.type):
+            series.append(pd.Series(column.cast(pa.large_string()), dtype="str"))
+        elif pa.types.is_floating(column.type):
+            chunks = [chunk.to_numpy(zero_copy_only=False) for chunk in column.chunks]
+            series.append(pd.Series(np.concatenate(chunks), copy=False))
+        else:
+            coded = column.combine_chunks()
+            series.append(categories(coded.indices.to_numpy(), pd.array(coded.dictionary, "str")))
     return series
 
 

@@ -17,7 +17,9 @@ from finanomaly.statements.reading.values.text import cell_text
 def open_parquet(name: str, path: Path, limits: Limits) -> Sheet:
     """One file, or a folder that holds one table in parts."""
     try:
-        parts = [pq.read_metadata(p) for p in (path.rglob("*.parquet") if path.is_dir() else [path])]
+        parts = [
+            pq.read_metadata(p) for p in (path.rglob("*.parquet") if path.is_dir() else [path])
+        ]
         limits.check_shape(name, sum(part.num_rows for part in parts), parts[0].num_columns)
         groups = (part.row_group(i) for part in parts for i in range(part.num_row_groups))
         limits.check_unpacked(name, sum(group.total_byte_size for group in groups))

@@ -61,7 +61,9 @@ def _files_in(path: Path) -> list[Path]:
     if not tables:
         raise InputError(f"The folder {path} holds no tables.")
     # Folders such as period=2019 hold a column of a Parquet table.
-    return [path] if all(f.suffix == ".parquet" and "=" in f.parent.name for f in tables) else tables
+    return (
+        [path] if all(f.suffix == ".parquet" and "=" in f.parent.name for f in tables) else tables
+    )
 
 
 def _is_table(name: str) -> bool:

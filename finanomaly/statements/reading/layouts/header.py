@@ -72,8 +72,9 @@ def filled(row: list[str]) -> list[str]:
 
 
 def is_figure(cell: str) -> bool:
-    could_be_period = re.fullmatch(r"(19|20)\d\d([01]\d([0-3]\d)?)?|.*\d[./-]\d+[./-]\d.*", cell)
-    could_be_period = could_be_period or re.search(r"(?<!\d)(19|20)\d\d(?!\d)", cell)
+    could_be_period = re.search(
+        r"(?<!\d)(19|20)\d\d((0[1-9]|1[0-2])([0-3]\d)?)?(?!\d)|\d[./-]\d+[./-]\d", cell
+    )
     return looks_numeric(cell) and not (could_be_period and is_period(cell))
 
 

@@ -60,7 +60,9 @@ class _SheetView:
         self.fields = likely_fields(names, options.mapping)
         # A firm's name under a group label such as "2019" belongs to no one year.
         self.headings = [
-            replace(heading, period="", years_back=None) if field in _WHO and heading.labels else heading
+            replace(heading, period="", years_back=None)
+            if field in _WHO and heading.labels
+            else heading
             for heading, field in zip(header.headings, self.fields, strict=True)
         ]
         self.captions = self._caption_column()
@@ -72,7 +74,9 @@ class _SheetView:
     def is_useful(self) -> bool:
         if self.layout in ("statement", "long"):
             return self.captions is not None
-        named = bool(_WHO & set(self.fields) or self.options.firm or stated_facts(self.header.titles))
+        named = bool(
+            _WHO & set(self.fields) or self.options.firm or stated_facts(self.header.titles)
+        )
         return named and (len(set(filter(None, self.fields))) > 1 or self.layout == "years")
 
     def statement(self) -> Statement:
@@ -84,7 +88,10 @@ class _SheetView:
         table, fields = self._as_it_stands(name_sheet), self.fields
         table = fill_down(table, fields, self.rows)
         if self.layout == "years" or (self.layout == "long" and self._has_years()):
-            lone_item = [*self.header.title_lines, self.sheet.name or firm_in_file_name(table.source)]
+            lone_item = [
+                *self.header.title_lines,
+                self.sheet.name or firm_in_file_name(table.source),
+            ]
             unnamed = "value" if self.layout == "long" else split_unit(lone_item[0])[0] or "value"
             table = unpivot_years(table, self.headings, fields, unnamed)
             limits.check_shape(table.source, rows=len(table.rows))
@@ -102,12 +109,15 @@ class _SheetView:
         text = {i for i, field in enumerate(self.fields) if field not in numeric}
         body = sheet.body(header.first_data, text)
         columns = []
-        for number, (heading, cells) in enumerate(zip(self.headings, body.columns, strict=False), 1):
+        for number, (heading, cells) in enumerate(
+            zip(self.headings, body.columns, strict=False), 1
+        ):
             # Unless years are taken out of the headers, they are part of the name.
             keeps_year = heading.is_dated and self.layout == "rows" and "period" in self.fields
             names = (heading.raw,) if keeps_year else heading.names
             named = names if heading.raw else (f"Column {number}",)
             columns.append(Column(named, holding(cells), heading.unit))
+        names_of_sheet = [sheet.name, *header.title_lines, sheet.file.rpartition("/")[2]]
         del self.headings[len(columns) :], self.fields[len(columns) :]
         return Table(
             f"{sheet.file} [{sheet.name}]" if name_sheet else sheet.file,
@@ -120,7 +130,7 @@ class _SheetView:
             sheet.separator,
             body.decimal,
             body.overlong,
-            named_period([sheet.name, *header.title_lines, sheet.file.rpartition("/")[2]]),
+            "" if "period" in self.fields else named_period(names_of_sheet),
         )
 
     def _recognise(self) -> str:

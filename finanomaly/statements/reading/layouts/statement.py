@@ -30,7 +30,9 @@ _BARRED = {
 _NON_CURRENT = re.compile(r"non.?(current|courant)|no corriente|nao circulante|langfristig|非流动")
 _CURRENT = re.compile(r"current|courant|corriente|circulante|kurzfristig|流动")
 _WORKING_CAPITAL = {"cash", "receivables", "inventory", "payables"}
-_OTHER_COLUMNS = re.compile(r"%|budget|forecast|plan|change|varia|brutto|gross|korek|differ|estimat")
+_OTHER_COLUMNS = re.compile(
+    r"%|budget|forecast|plan|change|varia|brutto|gross|korek|differ|estimat"
+)
 
 # A period and its length in months, which is 0 where the header doesn't say.
 Span = tuple[When | None, int]

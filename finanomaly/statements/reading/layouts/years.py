@@ -17,9 +17,7 @@ from finanomaly.statements.reading.values.units import Unit
 Slot = str | int
 
 
-def unpivot_years(
-    table: Table, headings: list[Heading], fields: list[str], unnamed: str
-) -> Table:
+def unpivot_years(table: Table, headings: list[Heading], fields: list[str], unnamed: str) -> Table:
     """`unnamed` names the figures under headers that give nothing but a period."""
     slots: dict[object, Slot] = {}
     series: dict[tuple[str, str, int], dict[Slot, Column]] = {}
@@ -39,7 +37,9 @@ def unpivot_years(
         raise InputError(f"{table.source} has no years in its column headers.")
 
     order, count = list(slots.values()), len(table.rows)
-    last_years = next((c for c, f in zip(table.columns, fields, strict=True) if f == "period"), None)
+    last_years = next(
+        (c for c, f in zip(table.columns, fields, strict=True) if f == "period"), None
+    )
     periods = [_periods(slot, last_years, count, table.source) for slot in order]
     columns = [
         Column(("period",), holding(pd.concat(periods, ignore_index=True)), made=True),
@@ -77,7 +77,9 @@ def _stacked(parts: dict[Slot, Column], order: list[Slot], count: int) -> Column
 
     def cells() -> pd.Series:
         blank = pd.Series(np.full(count, np.nan))
-        return pd.concat([parts[s].cells() if s in parts else blank for s in order], ignore_index=True)
+        return pd.concat(
+            [parts[s].cells() if s in parts else blank for s in order], ignore_index=True
+        )
 
     def units() -> pd.Series:
         scales = [parts[slot].unit.scale if slot in parts else None for slot in order]

@@ -111,7 +111,11 @@ class _Proposer:
 
     def _choose_firm(self) -> None:
         ids, names = self.candidates.pop("firm", []), self.candidates["name"]
-        names += [column for column in ids if fold(column.name) in ("company", "entity", "client", "firma", "firm")]
+        names += [
+            column
+            for column in ids
+            if fold(column.name) in ("company", "entity", "client", "firma", "firm")
+        ]
         if names and ids and _strength(ids[0]) is Strength.FALLBACK and ids[0] not in names:
             numbers_reports = ids[0].cells().is_unique and not names[0].cells().is_unique
             ids = ids[1:] if numbers_reports or content.numbers_the_rows(ids[0]) else ids

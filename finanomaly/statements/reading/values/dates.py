@@ -32,7 +32,9 @@ _DAY = r"(?P<day>\d\d?)(?:st|nd|rd|th|er)?"
 _GAP = r"(?:[\s,./\-_]*|\sde\s)"
 _TIME = r"(?:[ T]\d\d?:\d\d(?::[\d.]+)?\s?(?:[ap]m|z|utc|[-+]\d\d:?\d\d)?)?"
 _FISCAL = r"(?:(?:fye?|cy|gj)[\s\-_]?)"
-_QUARTER_WORD = r"(?:q|qtr|quarter|quartal|t|trim|trimestre|kv|kvart[aá]l|[sš]tvr[tť]rok|[cč]tvrtlet[ií])"
+_QUARTER_WORD = (
+    r"(?:q|qtr|quarter|quartal|t|trim|trimestre|kv|kvart[aá]l|[sš]tvr[tť]rok|[cč]tvrtlet[ií])"
+)
 _QUARTER = (
     rf"(?:{_QUARTER_WORD}\.?\s?(?P<quarter>[1-4])"
     rf"|(?P<ordinal>[1-4]|iv|i{{1,3}})(?:st|nd|rd|th|er|e|º|\.)?\s?{_QUARTER_WORD}\.?)"
@@ -154,7 +156,10 @@ def _search(text: str) -> re.Match[str] | None:
         return re.match(_YEAR, text)
     if not re.search(r"\d\d", text):
         return None
-    found = (re.search(_BOUNDED.format(spelling), text, re.IGNORECASE) for spelling in _SPELLINGS)
+    # The patterns are slow to compile, so those that need words are left out where there are none.
+    has_words = re.search(r"[^\W\d_]", text)
+    spellings = (s for s in _SPELLINGS if has_words or not (_MONTH in s or _QUARTER in s))
+    found = (re.search(_BOUNDED.format(spelling), text, re.IGNORECASE) for spelling in spellings)
     return next(filter(None, found), None)
 
 

@@ -11,7 +11,7 @@ import pyarrow as pa
 import pyarrow.compute as pc
 
 from finanomaly.arrays import Floats, Mask
-from finanomaly.statements.reading.values.text import cell_text, says_nothing
+from finanomaly.statements.reading.values.text import cell_text, distinct_cells, says_nothing
 from finanomaly.statements.reading.values.units import currency_of, scale_of
 
 _SPACING = "[\\s\u00a0\u202f\u2009'’]"
@@ -51,11 +51,13 @@ def parse_numbers(cells: pd.Series) -> Numbers:
     """Read a column of numbers, text, or both. Infinity is missing."""
     if pd.api.types.is_numeric_dtype(cells):
         return Numbers(_finite(np.asarray(cells, dtype=np.float64)))
-    codes, distinct = cells.factorize()
+    codes, distinct = distinct_cells(cells)
     typed = np.full(len(distinct), np.nan)
     if distinct.dtype != "str":
         typed = np.array([c if isinstance(c, int | float) else np.nan for c in distinct], float)
-        distinct = [cell_text(c) if np.isnan(n) else "" for c, n in zip(distinct, typed, strict=True)]
+        distinct = [
+            cell_text(c) if np.isnan(n) else "" for c, n in zip(distinct, typed, strict=True)
+        ]
     read = _parse_texts(pa.chunked_array(pa.array(distinct, pa.large_string())).combine_chunks())
 
     def spread(values: Floats) -> Floats:

@@ -11,7 +11,7 @@ import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from finanomaly.arrays import Floats, Mask
+from finanomaly.arrays import Floats, Ints, Mask
 
 # No bare words: NA is a ticker and a country.
 _BLANKS = ["", "-", "--", "–", "—", "n.a.", "N.A.", "n/a", "N/A", "#N/A"]
@@ -56,28 +56,57 @@ def cell_text(cell: Any) -> str:
 
 def as_text(cells: pd.Series) -> pd.Series:
     """Trimmed text, missing where the cell is blank."""
-    if cells.dtype != "str":
-        codes, distinct = cells.factorize()
-        texts = pa.array([cell_text(cell) for cell in distinct], pa.large_string())
-        cells = pd.Series(texts.take(pa.array(codes, mask=codes < 0)), dtype="str")
-    texts = pc.utf8_trim_whitespace(pa.array(cells))
+    return decoded(as_categories(cells))
+
+
+def as_categories(cells: pd.Series) -> pd.Series:
+    """The same as `as_text`, held as codes into the distinct texts, which are sorted."""
+    codes, distinct = distinct_cells(cells)
+    written = distinct.array if distinct.dtype == "str" else [cell_text(cell) for cell in distinct]
+    texts = pc.utf8_trim_whitespace(pa.array(written, pa.large_string()))
     if pc.any(pc.starts_with(texts, '="')).as_py():  # how exports keep leading zeros from Excel
         texts = pc.replace_substring_regex(texts, '^="(.*)"$', r"\1")
-    blank = pc.is_in(texts, pa.array(_BLANKS, pa.large_string()))
-    return pd.Series(pc.if_else(blank, None, texts) if pc.any(blank).as_py() else texts, dtype="str")
+    texts = pc.if_else(pc.is_in(texts, pa.array(_BLANKS, pa.large_string())), None, texts)
+    ranks, ordered = pd.array(texts, dtype="str").factorize()
+    order = ordered.argsort()
+    return categories(
+        np.append(order.argsort(), -1).astype(np.int32)[np.append(ranks, -1)][codes], ordered[order]
+    )
+
+
+def distinct_cells(cells: pd.Series) -> tuple[Ints, pd.Index]:
+    """Each cell's position among the distinct ones, or -1 if it is missing; and those."""
+    if cells.dtype == "category":
+        return cells.array.codes, cells.array.categories
+    codes, distinct = cells.factorize()
+    return codes, distinct
+
+
+def categories(codes: Ints, texts: Any) -> pd.Series:
+    kind = pd.CategoricalDtype(pd.Index(texts, dtype="str"))
+    return pd.Series(pd.Categorical.from_codes(codes, dtype=kind, validate=False), copy=False)
+
+
+def decoded(cells: pd.Series) -> pd.Series:
+    """Categories as plain text. Any other column stays as it is."""
+    if cells.dtype != "category":
+        return cells
+    codes, distinct = distinct_cells(cells)
+    texts = pa.array(distinct.array).take(pa.array(codes, mask=codes < 0))
+    return pd.Series(texts, cells.index, dtype="str")
 
 
 def repeated(text: str, count: int) -> pd.Series:
-    return pd.Series(pa.repeat(pa.scalar(text, pa.large_string()), count), dtype="str")
+    return categories(np.zeros(count, dtype=np.int8), [text])
 
 
 def each_distinct(cells: pd.Series, read: Callable[[str], Any], kind: Any) -> Any:
     """An array of `read` for every cell, calling it once for each distinct one."""
-    codes, distinct = cells.factorize()
+    codes, distinct = distinct_cells(cells)
     return np.array([*(read(cell_text(cell)) for cell in distinct), read("")], dtype=kind)[codes]
 
 
-def parse_yes_no(cells: pd.Series) -> tuple[Floats, Mask]:
+def parse_yes_no(cells: pd.Series) -> tuple[Floats, Ints, Mask]:
     """1, 0 or missing for each cell, and which cells could not be read."""
 
     def read(text: str) -> float:

@@ -102,7 +102,9 @@ def currency_of(word: str) -> str:
 
 
 def same_currency(one: str, other: str) -> bool:
-    return one == other or one in _SHARED_SIGNS.get(other, ()) or other in _SHARED_SIGNS.get(one, ())
+    return (
+        one == other or one in _SHARED_SIGNS.get(other, ()) or other in _SHARED_SIGNS.get(one, ())
+    )
 
 
 def distinct_currencies(currencies: set[str]) -> list[str]:

@@ -1,0 +1,56 @@
+"""The amounts that the checks work on, and blank where they are wrong."""
+
+from collections.abc import Iterable
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.statements.checks.catalogue import Check
+from finanomaly.statements.checks.log import Log
+from finanomaly.statements.vocabulary import ITEMS
+
+
+class Cells:
+    """Sorted reports. A check may look at a firm's earlier reports, never at later ones."""
+
+    def __init__(self, reports: pd.DataFrame, log: Log) -> None:
+        self.reports, self.log = reports, log
+        self.amounts = {item: reports[item].to_numpy() for item in ITEMS if item in reports}
+
+    def __len__(self) -> int:
+        return len(self.reports)
+
+    def __getitem__(self, item: str) -> Floats:
+        return self.amounts.get(item, np.broadcast_to(np.nan, len(self)))
+
+    def present(self, items: Iterable[str]) -> list[str]:
+        return [item for item in items if item in self.amounts]
+
+    @cached_property
+    def periods_since_last(self) -> Ints:
+        """0 for a firm's first report, and 1 for one that follows another directly."""
+        years, quarters = (self.reports[name].to_numpy(np.int32) for name in ("_year", "_quarter"))
+        steps = 4 * years + quarters if quarters.any() else years
+        firms = self.reports["_firm"].to_numpy()
+        return np.where(np.diff(firms, prepend=-1) == 0, np.diff(steps, prepend=0), 0)
+
+    @cached_property
+    def follows(self) -> Mask:
+        return np.asarray(self.periods_since_last == 1)
+
+    def last_period(self, item: str, positions: Ints) -> Floats:
+        return np.where(self.follows[positions], self[item][positions - 1], np.nan)
+
+    def blank(self, item: str, positions: Ints, check: Check, detail: str = "") -> None:
+        """List these cells with their values, and treat them as missing from here on."""
+        values = self[item]
+        if len(positions := positions[~np.isnan(values[positions])]):
+            self.log.find(self.reports, positions, check, detail, item, values[positions])
+            self.amounts[item] = values.copy()
+            self.amounts[item][positions] = np.nan
+
+    def checked(self) -> pd.DataFrame:
+        columns = {name: self.amounts.get(name, self.reports[name]) for name in self.reports}
+        return pd.DataFrame(columns, copy=False)
