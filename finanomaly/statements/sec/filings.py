@@ -5,6 +5,7 @@ from collections.abc import Iterable
 import pandas as pd
 
 from finanomaly.errors import InputError
+from finanomaly.statements.checks.catalogue import OPENING_BALANCE, OTHER_CURRENCY
 from finanomaly.statements.panel import SET_ASIDE_COLUMNS, SOURCE_COLUMNS, Panel
 from finanomaly.statements.sec.fiscal import QUARTERLY_FORMS, place_in_years, year_ends
 from finanomaly.statements.sec.items import to_items
@@ -14,8 +15,6 @@ from finanomaly.statements.vocabulary import ITEMS
 from finanomaly.wording import counted
 
 NO_STATEMENTS = "No consolidated statements"
-OPENING_BALANCE = "Opening balance only"
-OTHER_CURRENCY = "Another currency"
 # Cash and equity are also given for the day before the earliest year shown.
 TELLING_ITEMS = ["total_assets", "revenue", "net_income", "operating_cash_flow"]
 REPORT = ["firm", "period"]

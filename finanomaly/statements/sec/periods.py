@@ -6,10 +6,10 @@ where that period can't be used.
 
 import pandas as pd
 
+from finanomaly.statements.checks.catalogue import TOO_SHORT
 from finanomaly.statements.sec.fiscal import SLACK_MONTHS, quarters_in
 
 SHORTEST_YEAR_MONTHS, LONGEST_YEAR_MONTHS = 6, 18
-TOO_SHORT = "Period too short"
 TRANSITION = "Quarter of a change of year end"
 
 
@@ -25,7 +25,7 @@ def annual_figures(figures: pd.DataFrame) -> pd.DataFrame:
     kept = pd.concat([_first_filed(balances, ["firm", "period", "item"]), flows], ignore_index=True)
     months = kept.groupby(["firm", "year"])["months"].transform("max")
     is_too_short = months.between(1, SHORTEST_YEAR_MONTHS - 1)
-    return kept.assign(cause=kept["cause"].mask(is_too_short, TOO_SHORT))
+    return kept.assign(cause=kept["cause"].mask(is_too_short, TOO_SHORT.title))
 
 
 def _annualised(flows: pd.DataFrame) -> pd.DataFrame:

@@ -2,6 +2,7 @@ import pandas as pd
 import pytest
 
 from finanomaly.errors import InputError
+from finanomaly.statements.checks.catalogue import TOO_SHORT
 from finanomaly.statements.sec.filings import read_filings
 from finanomaly.statements.sec.sources import is_sec_file
 from tests.statements.sec.made_up import (
@@ -95,7 +96,7 @@ def test_twelve_months_to_a_quarter_end_are_no_fiscal_year():
     [
         ("2019-12-31", "2020-06-30", {"2019": 120, "2020": 60}, []),
         ("2019-06-30", "2019-12-31", {"2019": 100}, []),
-        ("2019-12-31", "2020-03-31", {"2019": 120}, ["Period too short"]),
+        ("2019-12-31", "2020-03-31", {"2019": 120}, [TOO_SHORT.title]),
     ],
     ids=["annualised", "combined", "too short"],
 )
@@ -119,9 +120,7 @@ def test_totals_that_a_filing_leaves_out_are_derived_from_its_own_lines():
     expected |= {"revenue": 100, "cost_of_sales": 55, "operating_expenses": 85}
     assert panel.rows[list(expected)].to_dict("records") == [expected]
     assert "inventory" not in panel.rows
-    assert panel.set_aside[["period", "cause"]].to_numpy().tolist() == [
-        ["2018", "Opening balance only"]
-    ]
+    assert panel.set_aside[["period", "cause"]].to_numpy().tolist() == [["2018", "Opening balance"]]
 
 
 def test_an_ifrs_filer_is_read_in_its_own_currency_not_its_translation():
