@@ -5,11 +5,16 @@ import sys
 import typer
 
 from finanomaly.cli.app import dashboard
+from finanomaly.cli.evaluate import evaluate
+from finanomaly.cli.experiment import experiment
 from finanomaly.cli.fetch_sec import fetch_sec
+from finanomaly.cli.ledger import ledger
+from finanomaly.cli.read import read
 from finanomaly.cli.score import score
 from finanomaly.cli.screen import screen
 from finanomaly.cli.simulate import simulate
 from finanomaly.cli.train import train
+from finanomaly.cli.verify import verify
 from finanomaly.errors import InputError
 
 commands = typer.Typer(
@@ -18,7 +23,18 @@ commands = typer.Typer(
     pretty_exceptions_enable=False,
 )
 commands.command("app")(dashboard)
-for command in (train, score, screen, simulate, fetch_sec):
+for command in (
+    read,
+    train,
+    score,
+    screen,
+    evaluate,
+    experiment,
+    ledger,
+    verify,
+    simulate,
+    fetch_sec,
+):
     commands.command()(command)
 
 

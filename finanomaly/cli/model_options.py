@@ -1,4 +1,4 @@
-"""The options that choose or train a model, shared by `train`, `score` and `screen`."""
+"""The options that choose a model and a threshold, shared by the commands."""
 
 import sys
 from dataclasses import dataclass
@@ -12,6 +12,7 @@ from finanomaly.errors import InputError
 if TYPE_CHECKING:
     from finanomaly.detectors.contract import OnProgress, Progress
     from finanomaly.detectors.model import Model
+    from finanomaly.screening.threshold import Threshold
     from finanomaly.statements.panel import Panel
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
@@ -27,6 +28,9 @@ Seed = Annotated[int | None, typer.Option(min=0, max=2**31 - 1, help="One seed, 
 ModelFile = Annotated[
     Path | None, typer.Option("--model", metavar="FILE", help="Score with this saved model.")
 ]
+Top = Annotated[str | None, typer.Option(metavar="SHARE", help="Flag this share; 1% by default.")]
+Count = Annotated[int | None, typer.Option(min=0, help="Flag this many.")]
+MinIndex = Annotated[float | None, typer.Option(min=0, help="Flag from this anomaly index up.")]
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class ModelChoice:
         from finanomaly.detectors.model import train
         from finanomaly.detectors.registry import DEFAULT_DETECTOR
 
-        changes = dict(change.partition("=")[::2] for change in self.settings or [])
+        changes = setting_changes(self.settings)
         if self.file:
             from finanomaly.detectors.model_file import load_model
 
@@ -65,8 +69,24 @@ class ModelChoice:
             settings=changes,
             seed=self.seed or 0,
             planted_labels=self.planted_labels,
-            on_progress=_progress_printer(),
+            on_progress=progress_printer(),
         )
+
+
+def threshold(top: str | None, count: int | None, min_index: float | None) -> "Threshold | None":
+    from finanomaly.screening.threshold import Threshold
+
+    if sum(choice is not None for choice in (top, count, min_index)) > 1:
+        raise InputError("Give only one of --top, --count and --min-index.")
+    if top is not None:
+        return Threshold.top(top)
+    if count is not None:
+        return Threshold("count", count)
+    return None if min_index is None else Threshold("min_index", min_index)
+
+
+def setting_changes(settings: list[str] | None) -> dict[str, str]:
+    return dict(change.partition("=")[::2] for change in settings or [])
 
 
 def say(*lines: str) -> None:
@@ -81,7 +101,7 @@ def check_output(output: Path, *suffixes: str) -> None:
         raise InputError(f"There is no folder '{output.parent}' to write to.")
 
 
-def _progress_printer() -> "OnProgress":
+def progress_printer() -> "OnProgress":
     """Prints each new stage, and then each tenth of the work."""
     printed: set[tuple[str, int]] = set()
 

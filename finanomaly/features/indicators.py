@@ -14,6 +14,8 @@ from finanomaly.statements.vocabulary import ITEMS
 
 Unit = Literal["percent", "times", "number", "currency"]
 ACCOUNT_NAMES = ITEMS | {"size": "Size", "profit": "Profit", "costs": "Operating costs"}
+# These are differences, and land near zero by chance: under this share of size they count as zero.
+_NET_AMOUNTS, _NEXT_TO_NOTHING = ("equity", "profit'"), 0.005
 
 
 @cache
@@ -85,7 +87,10 @@ class Ratio(Indicator):
         return f"{_in_words(self.numerator)} ÷ {_in_words(self.denominator)}"
 
     def values(self, reports: Reports) -> Floats:
-        return divide(total(self.numerator, reports), total(self.denominator, reports))
+        below = total(self.denominator, reports)
+        if self.denominator in _NET_AMOUNTS:
+            below[below < _NEXT_TO_NOTHING * reports.amount("size")] = np.nan
+        return divide(total(self.numerator, reports), below)
 
     def excess(self, reports: Reports, benchmark: Floats) -> Floats:
         above, below = total(self.numerator, reports), total(self.denominator, reports)

@@ -10,7 +10,7 @@ from finanomaly.arrays import Floats, Ints
 from finanomaly.errors import InputError
 from finanomaly.screening.run import Run
 from finanomaly.statements.checks.catalogue import CONFLICTING_REPEAT, TOO_SHORT, UNIT_CHANGE
-from finanomaly.statements.eligibility import sizes
+from finanomaly.statements.eligibility import NO_USABLE_SIZE, sizes
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
 from finanomaly.statements.periods import UNDATED, period_step
 
@@ -18,6 +18,7 @@ STOPPED_FILING = "Stopped filing"
 _RECENT_PERIODS = {1: 2, 4: 4}
 # A report set aside for one of these was filed, so an earlier one is not the latest.
 _FILED_BUT_UNUSABLE = [check.title for check in (CONFLICTING_REPEAT, TOO_SHORT, UNIT_CHANGE)]
+_FILED_BUT_UNUSABLE.append(NO_USABLE_SIZE)
 
 
 @dataclass(frozen=True)

@@ -20,6 +20,13 @@ from finanomaly.wording import money
 # its top 7%. Its top 4.5% rank with the other lenses' top 1.5%, and the very top is shared evenly.
 _SCHEME_SURPRISES = (*-np.log([0.07, 0.045, 0.004]), 1e5)
 _SCHEME_COUNTS_AS = (*-np.log([1, 0.015, 0.004]), 1e5)
+# The lens judges these accounts against revenue, so the reasons do too.
+_SHOWN_AS = {
+    "receivables": "receivables_to_revenue",
+    "operating_expenses": "expense_ratio",
+    "cost_of_sales": "gross_margin",
+    "profit": "net_margin",
+}
 # Keeps the least unusual firms' index clear of zero, for a log scale.
 _FLOOR = 0.3
 
@@ -79,7 +86,7 @@ class Lenses:
         parts += _shared_out(readings.pressure, visible * strain.clip(min=0))
         drivers = pd.DataFrame(parts, columns=features)
         moves = self._scheme_drivers(reports, readings, above=parts.max(axis=1))
-        return pd.concat([drivers, moves], axis=1)
+        return drivers.add(moves, fill_value=0)
 
     def table(self, reports: Reports) -> pd.DataFrame:
         """Each lens for each report. `strength` is the share of training firms below it."""
@@ -123,7 +130,9 @@ class Lenses:
         moves: dict[str, Floats] = {}
         for number, match in enumerate(matches.values()):
             for order, (item, gain) in enumerate(match.gains.items()):
-                weights = moves.setdefault(f"change:move:{item}", np.zeros(len(reports)))
+                weights = moves.setdefault(
+                    f"change:{_SHOWN_AS.get(item, f'move:{item}')}", np.zeros(len(reports))
+                )
                 shown = leads & (best == number) & (gain > 0)
                 weights[shown] = (above + readings.scheme / (1 + order))[shown]
         return pd.DataFrame(moves, range(len(reports)))

@@ -20,10 +20,10 @@ VOLATILITY = "volatility"
 
 
 def unusualness(scores: Floats) -> Floats:
-    """The squared peer scores' excess over 1, in standard errors: few figures can't be extreme."""
+    """The squared peer scores' excess over 1. As a sum, it takes many figures to be extreme."""
     known = np.count_nonzero(~np.isnan(scores), axis=1)
     excess = np.fmax(scores**2, 0).sum(axis=1, dtype=np.float64) - known
-    return np.asarray(excess / np.sqrt(np.where(known > 0, known, np.nan)))
+    return np.where(known > 0, excess, np.nan)
 
 
 def pressure_signs(features: Sequence[str]) -> dict[str, dict[int, int]]:
@@ -39,10 +39,13 @@ def pressure_signs(features: Sequence[str]) -> dict[str, dict[int, int]]:
 
 
 def pressure_parts(scores: Floats, signs: dict[int, int]) -> Floats:
-    """Reports × the features of one kind of pressure. A row adds up to its mean signed score."""
+    """Reports × the features of one kind of pressure. A row adds up to its mean signed score,
+    drawn towards zero where features are missing.
+    """
     signed = scores[:, list(signs)] * np.array(list(signs.values()), dtype=np.float32)
     known = ~np.isnan(signed)
-    return np.where(known, signed / known.sum(axis=1, keepdims=True).clip(min=1), 0)
+    count = known.sum(axis=1, keepdims=True).clip(min=1)
+    return np.where(known, signed / np.sqrt(count * len(signs)), 0)
 
 
 def pressures(scores: Floats, features: Sequence[str]) -> dict[str, Floats]:
