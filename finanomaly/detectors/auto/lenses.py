@@ -79,11 +79,11 @@ class Lenses:
         readings, features = self.read(reports), self.scaler.features
         strain = np.zeros_like(readings.scores)
         for signs in ratio_lenses.pressure_signs(features).values():
-            strain[:, list(signs)] += ratio_lenses.pressure_parts(readings.scores, signs)
+            strain[:, list(signs)] = np.fmax(ratio_lenses.signed(readings.scores, signs), 0)
         # A reason shows this year and last, so prefer the aspects that those figures bear out.
         visible = np.array([1 if key.startswith(("level", "change")) else 0.5 for key in features])
         parts = _shared_out(readings.unusualness, visible * np.fmax(readings.scores**2, 0))
-        parts += _shared_out(readings.pressure, visible * strain.clip(min=0))
+        parts += _shared_out(readings.pressure, visible * strain**2)
         drivers = pd.DataFrame(parts, columns=features)
         moves = self._scheme_drivers(reports, readings, above=parts.max(axis=1))
         return drivers.add(moves, fill_value=0)

@@ -38,20 +38,19 @@ def pressure_signs(features: Sequence[str]) -> dict[str, dict[int, int]]:
     return {kind: signs for kind, signs in kinds.items() if signs}
 
 
-def pressure_parts(scores: Floats, signs: dict[int, int]) -> Floats:
-    """Reports × the features of one kind of pressure. A row adds up to its mean signed score,
-    drawn towards zero where features are missing.
-    """
-    signed = scores[:, list(signs)] * np.array(list(signs.values()), dtype=np.float32)
-    known = ~np.isnan(signed)
-    count = known.sum(axis=1, keepdims=True).clip(min=1)
-    return np.where(known, signed / np.sqrt(count * len(signs)), 0)
+def signed(scores: Floats, signs: dict[int, int]) -> Floats:
+    """One kind's features, turned so that higher is more strained."""
+    return scores[:, list(signs)] * np.array(list(signs.values()), dtype=np.float32)
 
 
 def pressures(scores: Floats, features: Sequence[str]) -> dict[str, Floats]:
-    """Each kind's strength, in standard deviations; 0 where the report doesn't show it."""
-    kinds = pressure_signs(features)
-    return {kind: pressure_parts(scores, signs).sum(axis=1) for kind, signs in kinds.items()}
+    """Each kind's mean signed score, drawn towards zero where features are missing."""
+    kinds = {}
+    for kind, signs in pressure_signs(features).items():
+        strains = signed(scores, signs)
+        known = np.count_nonzero(~np.isnan(strains), axis=1).clip(min=1)
+        kinds[kind] = np.nansum(strains, axis=1, dtype=np.float64) / np.sqrt(known * len(signs))
+    return kinds
 
 
 def pressure(scores: Floats, features: Sequence[str]) -> Floats:
