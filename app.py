@@ -22,6 +22,7 @@ def main() -> None:
         "finanomaly", HERE / "assets/icon.svg", layout="wide", initial_sidebar_state=230
     )
     st.logo(HERE / "assets/logo.svg", size="large", icon_image=HERE / "assets/icon.svg")
+    st.html(HERE / "assets/style.css")
     page = st.navigation(
         {
             section: [

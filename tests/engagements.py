@@ -1,8 +1,10 @@
 """Engagements with something in them, for tests."""
 
 from finanomaly.detectors.model import train
+from finanomaly.engagement import sign_off
+from finanomaly.engagement.judgements import save_rationale
 from finanomaly.engagement.models import save_model
-from finanomaly.engagement.runs import apply_model, use_run
+from finanomaly.engagement.runs import apply_model, load_run, selection, use_run
 from finanomaly.engagement.statements import Inputs, save_statements
 from finanomaly.statements.panel import SOURCE_COLUMNS
 
@@ -24,3 +26,12 @@ def screened(engagement, panel, *arguments, **options):
     run = apply_model(engagement, model.id, statements.id, read)
     use_run(engagement, run)
     return run
+
+
+def signed(engagement, run):
+    """Sign the run's present list as its preparer."""
+    save_rationale(engagement, run, "As many as there is time to review.")
+    flags = selection(engagement, run.id).flags(load_run(engagement, run.id))
+    paper = sign_off.draft(engagement, run, flags)
+    sign_off.sign_as_preparer(paper, "Test Preparer", despite_outstanding=True)
+    return flags

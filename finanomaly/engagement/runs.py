@@ -6,6 +6,7 @@ from typing import Any, Self
 
 import pandas as pd
 
+from finanomaly.engagement.freeze import refuse_if_frozen
 from finanomaly.engagement.models import load_model
 from finanomaly.engagement.statements import CURRENT_RUN, CURRENT_STATEMENTS, load_panel
 from finanomaly.engagement.store import Engagement, write_preference
@@ -103,4 +104,10 @@ def selection(engagement: Engagement, run_id: int) -> Selection:
 
 
 def save_selection(engagement: Engagement, run_id: int, chosen: Selection) -> None:
-    engagement.set_preference(f"selection {run_id}", asdict(chosen))
+    if chosen == selection(engagement, run_id):
+        return
+    with engagement.transaction() as db:
+        refuse_if_frozen(db, run_id)
+        write_preference(db, f"selection {run_id}", asdict(chosen))
+        rule, period = chosen.threshold or "The detector's own", chosen.period or "latest reports"
+        engagement.log(db, "Set the threshold", f"Run {run_id}: {rule}, {period}")

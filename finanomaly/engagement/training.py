@@ -4,8 +4,8 @@ from typing import Any
 
 from finanomaly.detectors.contract import OnProgress, Progress
 from finanomaly.detectors.model import train
-from finanomaly.engagement.models import save_model, stored_models
-from finanomaly.engagement.runs import StoredRun, apply_model, use_run
+from finanomaly.engagement.models import StoredModel, save_model, stored_models
+from finanomaly.engagement.runs import StoredRun, apply_model, stored_runs, use_run
 from finanomaly.engagement.statements import CURRENT_STATEMENTS, load_panel
 from finanomaly.engagement.store import Engagement
 from finanomaly.errors import InputError
@@ -27,21 +27,23 @@ def training_job(
 
 
 def first_run(engagement: Engagement, statements_id: int, panel: Panel) -> StoredRun:
-    """Screen new statements with the default detector.
-
-    Statements that can't train it, such as one client's, are scored by the newest model there is.
-    """
-    try:
-        model = train(panel)
-    except InputError:
-        if not (models := stored_models(engagement)):
-            raise
-        stored = models[0]
-    else:
-        stored = save_model(engagement, model, _TRAINED)
-    run = apply_model(engagement, stored.id, statements_id, panel)
+    """Screen new statements, as a rule with the default detector trained on them."""
+    run = apply_model(engagement, _first_model(engagement, panel).id, statements_id, panel)
     _use_if_current(engagement, run)
     return run
+
+
+def _first_model(engagement: Engagement, panel: Panel) -> StoredModel:
+    """The newest model serves if it was loaded ahead of the statements, or they can't train one."""
+    models = stored_models(engagement)
+    if models and models[0].origin != _TRAINED and not stored_runs(engagement):
+        return models[0]
+    try:
+        return save_model(engagement, train(panel), _TRAINED)
+    except InputError:
+        if not models:
+            raise
+        return models[0]
 
 
 def _use_if_current(engagement: Engagement, run: StoredRun) -> None:

@@ -17,6 +17,7 @@ from finanomaly.errors import InputError
 # own result.
 JOB_KINDS = {
     "train": "finanomaly.engagement.training:training_job",
+    "ledger": "finanomaly.engagement.ledgers:ledger_job",
     "evaluation": "finanomaly.engagement.evaluations:evaluation_job",
     "experiment": "finanomaly.engagement.evaluations:experiment_job",
 }

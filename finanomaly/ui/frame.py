@@ -61,7 +61,7 @@ def sidebar() -> None:
 def simulated_banner() -> None:
     statements = session.statements()
     # The container is always there, so that the page below keeps its place and its state.
-    with st.container():
+    with st.container(key="simulated-banner"):
         if statements and statements.simulated:
             st.warning(
                 "**Simulated data.** These firms don't exist, and their scores are no evidence "

@@ -18,12 +18,24 @@ def job_panel(kind: str) -> bool:
     with st.container():
         if active:
             _watch(active, in_full=True)
-        elif listed and listed[0].state == "failed":
-            message = f"{listed[0].title} failed. {listed[0].problem} Nothing stored was harmed."
-            st.error(plain(message), icon=":material/error:")
-        elif listed and listed[0].state == "cancelled":
-            st.info(plain(f"{listed[0].title} was cancelled."), icon=":material/cancel:")
+        elif listed and listed[0].state != "done":
+            _show_ending(listed[0])
     return bool(active)
+
+
+def _show_ending(job: Job) -> None:
+    engagement, dismissed = session.engagement(), f"dismissed {job.kind} job"
+    if engagement.preference(dismissed) == job.id:
+        return
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if job.state == "failed":
+            message = f"{job.title} failed. {job.problem} Nothing stored was harmed."
+            st.error(plain(message), icon=":material/error:")
+        else:
+            st.info(plain(f"{job.title} was cancelled."), icon=":material/cancel:")
+        st.button(
+            "Dismiss", dismissed, on_click=engagement.set_preference, args=(dismissed, job.id)
+        )
 
 
 def job_summary() -> None:

@@ -67,7 +67,8 @@ def _whole_card(model_id: int) -> dict[str, str]:
     model = session.model_by_id(model_id)
     summary = model.detector.summary
     limits = {"Limits": " ".join(summary.limits) or "None noted"}
-    return training_facts(model) | summary.facts | limits | setting_facts(model)
+    settings = {f"Setting: {name}": value for name, value in setting_facts(model).items()}
+    return training_facts(model) | summary.facts | limits | settings
 
 
 def model_loader() -> None:

@@ -3,6 +3,7 @@
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from urllib.parse import urlsplit
 
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
@@ -25,15 +26,24 @@ _HEADERS = {
 
 
 @dataclass
-class _RefuseWhenUnprotected:
+class _GuardRequests:
     app: ASGIApp
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         answer = self.app
-        if scope["type"] != "lifespan" and unprotected(Headers(scope=scope)):
+        if scope["type"] != "lifespan" and (refusal := _refusal(Headers(scope=scope))):
             is_page = scope["type"] == "http"
-            answer = PlainTextResponse(NEEDS_PROVIDER, 403) if is_page else WebSocketClose()
+            answer = PlainTextResponse(refusal, 403) if is_page else WebSocketClose()
         await answer(scope, receive, send)
+
+
+def _refusal(headers: Headers) -> str | None:
+    if unprotected(headers):
+        return NEEDS_PROVIDER
+    # Streamlit would let in any page on localhost, and ask a public service about other origins.
+    if "origin" in headers and urlsplit(headers["origin"]).netloc != headers.get("host"):
+        return "The request came from another site, or a proxy changed its Host header."
+    return None
 
 
 @dataclass
@@ -62,7 +72,7 @@ class _GuardResponses:
             await PlainTextResponse("File not found", 404)(scope, receive, send)
 
 
-MIDDLEWARE = [Middleware(_RefuseWhenUnprotected), Middleware(_GuardResponses)]
+MIDDLEWARE = [Middleware(_GuardRequests), Middleware(_GuardResponses)]
 
 
 @asynccontextmanager

@@ -79,7 +79,13 @@ def confirm_statements(inputs: Inputs, confirmed: Panel) -> None:
 def run_or_refusal() -> StoredRun | InputError:
     """The run in use, made now if the statements have none, or why there can't be one."""
     current = engagement()
-    return runs.current_run(current) or _screen_once(current.id, require_statements().id)
+    if run := runs.current_run(current):
+        return run
+    outcome = _screen_once(current.id, require_statements().id)
+    if runs.current_run(current):
+        # So that the sidebar, which is already drawn, names the new run.
+        st.rerun()
+    return outcome
 
 
 def stored_run() -> StoredRun:

@@ -46,7 +46,7 @@ def training_form(on_start: Callable[[], None]) -> None:
         on_start()
 
     label = "Train on planted misstatements" if planted else "Train"
-    st.button(label, on_click=start, type="primary", icon=":material/play_arrow:")
+    details.button(label, on_click=start, type="primary", icon=":material/play_arrow:")
 
 
 def _choose_detector() -> type[Detector]:

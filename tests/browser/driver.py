@@ -18,7 +18,7 @@ from finanomaly.engagement.store import LOCAL_USER
 
 CHECKOUT = Path(__file__).parents[2]
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(CHECKOUT / "app.py"))
-PATIENCE_SECONDS = 120
+PATIENCE_SECONDS = 90
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 # True once the script has been at rest, with nothing left to draw, for a moment.
@@ -42,11 +42,11 @@ def free_port():
         return probe.getsockname()[1]
 
 
-def wait_for_port(port, process, log):
+def wait_for_port(port, process, log, host="127.0.0.1"):
     deadline = time.monotonic() + PATIENCE_SECONDS
     while time.monotonic() < deadline and process.poll() is None:
         with socket.socket() as probe:
-            if probe.connect_ex(("127.0.0.1", port)) == 0:
+            if probe.connect_ex((host, port)) == 0:
                 return
         time.sleep(0.05)
     raise RuntimeError(f"the server did not start:\n{log.read_text()}")
@@ -55,9 +55,9 @@ def wait_for_port(port, process, log):
 class Server:
     """The dashboard on a free loopback port. Its output goes to server.log in `home`."""
 
-    def __init__(self, home, command=STREAMLIT_RUN, environment=None, port=None):
-        self.home, self.command, self.port = home, command, port or free_port()
-        self.url, self.log = f"http://127.0.0.1:{self.port}", home / "server.log"
+    def __init__(self, home, command=STREAMLIT_RUN, environment=None, port=None, host="127.0.0.1"):
+        self.home, self.command, self.host, self.port = home, command, host, port or free_port()
+        self.url, self.log = f"http://{host}:{self.port}", home / "server.log"
         self.environment = os.environ | {
             "FINANOMALY_HOME": str(home),
             "STREAMLIT_SERVER_PORT": str(self.port),
@@ -72,7 +72,7 @@ class Server:
             self.process = subprocess.Popen(
                 self.command, env=self.environment, cwd=self.home, stdout=log, stderr=log
             )
-        wait_for_port(self.port, self.process, self.log)
+        wait_for_port(self.port, self.process, self.log, self.host)
 
     def kill(self):
         self.process.kill()
@@ -186,7 +186,9 @@ def chromium():
     with sync_playwright() as playwright:
         # No name resolves, so a stray request is noted without leaving the machine.
         rules = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = playwright.chromium.launch(executable_path=find_chromium(), args=[rules])
+        browser = playwright.chromium.launch(
+            executable_path=find_chromium(), args=[rules, "--no-proxy-server"]
+        )
         yield browser
         browser.close()
 

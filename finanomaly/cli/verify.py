@@ -1,0 +1,36 @@
+"""`finanomaly verify`."""
+
+import hashlib
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+_DIFFERENCES_SHOWN = 20
+
+
+def verify(
+    archive: Annotated[Path, typer.Argument(help="An engagement exported from the dashboard.")],
+    everything: Annotated[bool, typer.Option("--all", help="List every difference.")] = False,
+) -> None:
+    """Re-perform an exported engagement: the same flagged list, or just what differs."""
+    from finanomaly.engagement.verification import verify_archive
+
+    with archive.open("rb") as content:
+        print(f"SHA-256 of the archive: {hashlib.file_digest(content, 'sha256').hexdigest()}")
+    checks = verify_archive(archive)
+    for check in checks:
+        print("FAILED" if check.differences else "passed", _printable(check.title))
+        shown = check.differences[: None if everything else _DIFFERENCES_SHOWN]
+        for difference in shown:
+            print("      ", _printable(difference))
+        if hidden := len(check.differences) - len(shown):
+            print("      ", f"And {hidden:,} more; --all lists them.")
+    failed = any(check.differences for check in checks)
+    print("Not verified." if failed else "Verified.")
+    raise typer.Exit(int(failed))
+
+
+def _printable(text: str) -> str:
+    """A firm's name must not be able to move the cursor and overwrite the verdict."""
+    return "".join(character if character.isprintable() else " " for character in text)

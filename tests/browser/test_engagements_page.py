@@ -1,0 +1,45 @@
+from finanomaly.engagement.catalogue import list_engagements
+from finanomaly.engagement.runs import current_run
+from finanomaly.engagement.store import LOCAL_USER
+from finanomaly.statements.simulator import simulate
+from tests.engagements import screened
+
+
+def listed():
+    return {entry.name: entry for entry in list_engagements(LOCAL_USER)}
+
+
+def test_an_engagement_from_rename_to_delete(app):
+    first, _ = (screened(app.engagement, simulate(40, 3), "cluster", seed=s) for s in (1, 2))
+    app.open("engagements")
+    app.click("Use")
+    assert current_run(app.engagement) == first
+
+    app.click("Rename")
+    app.fill("New name", "Hospitals 2024")
+    app.click("Save")
+    exported = app.download("Export")
+    assert exported.name == "Hospitals 2024.zip"
+
+    app.click("Archive")
+    assert listed()["Hospitals 2024"].archived
+    assert "Run 1" not in app.text()
+    app.click("Reopen")
+    app.see("Run 1: cluster")
+
+    app.click("Delete")
+    app.fill("Type its name to confirm", "Hospitals")
+    app.click("Delete for good")
+    app.see("nothing was deleted")
+    app.fill("Type its name to confirm", "Hospitals 2024")
+    app.click("Delete for good")
+    assert not app.engagement.folder.exists()
+
+    app.upload(exported)
+    app.see("Run 2: cluster")
+    assert listed()["Hospitals 2024"].id != app.engagement.id
+
+    app.fill("Name of the new engagement", "Next client")
+    app.click("Create")
+    app.see("Nothing screened yet")
+    assert next(iter(listed())) == "Next client"

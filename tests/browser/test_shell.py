@@ -1,0 +1,59 @@
+import tomllib
+
+from finanomaly.charts.theme import SERIES
+from finanomaly.engagement.catalogue import create_engagement, rename_engagement
+from finanomaly.engagement.jobs import jobs
+from finanomaly.engagement.runs import current_run
+from finanomaly.engagement.store import LOCAL_USER
+from finanomaly.statements.simulator import simulate
+from tests.browser.driver import CHECKOUT, Server, visitor
+from tests.engagements import screened
+
+HOSTILE = "=1+1 ![x](y) <b>z</b> $a$ :red[b] :smile: www.example.com a@example.com `c` -> --"
+
+
+def test_every_empty_page_says_what_to_do_next(app):
+    app.open("breakdown")
+    for title in ("Detector", "Screening", "Firm", "Breakdown", "Evaluation", "Workpaper"):
+        app.go(title)
+        app.see("No statements yet")
+    app.page.get_by_role("link", name="Go to Statements").click()
+    app.see("Did it read my files right?")
+
+
+def test_users_text_stays_text(app):
+    rename_engagement(app.engagement, HOSTILE)
+    app.open("engagements")
+    assert app.text().count(HOSTILE) == 3
+    assert not app.page.locator("a[href*='example.com'], img[alt='x'], .katex").count()
+
+
+def test_a_fault_is_a_sentence_and_not_a_traceback(app):
+    run = screened(app.engagement, simulate(40, 3), "cluster")
+    app.engagement.path(run.scores).unlink()
+    app.page.goto(f"{app.server.url}/screening?engagement={app.engagement.id}")
+    app.see("Something went wrong (FileNotFoundError)")
+    assert app.engagement.id not in app.text()
+
+
+def test_training_outlives_the_tab_and_the_server(browser, tmp_path):
+    engagement = create_engagement("Kept", LOCAL_USER)
+    screened(engagement, simulate(40, 3), "cluster")
+    with Server(tmp_path / "home") as server:
+        with visitor(browser, server) as app:
+            app.open("detector")
+            app.see("Simulated data.")
+            app.tab("Train")
+            app.button("Train").click()
+            app.see("Training auto")
+        server.kill()
+        server.start()
+        with visitor(browser, server) as app:
+            app.open("detector")
+            app.see("Run 2: auto")
+    assert (jobs(engagement)[0].state, current_run(engagement).detector) == ("done", "auto")
+
+
+def test_the_theme_has_the_charts_palette():
+    config = tomllib.loads((CHECKOUT / ".streamlit/config.toml").read_text())
+    assert tuple(config["theme"]["chartCategoricalColors"]) == SERIES
