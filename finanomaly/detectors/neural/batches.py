@@ -8,12 +8,14 @@ from numpy.typing import NDArray
 
 from finanomaly.arrays import Ints, Mask
 from finanomaly.detectors.neural.settings import LoopSettings
+from finanomaly.features.reports import Reports
 from finanomaly.statements.splits import firm_folds
 
 Batch = tuple[NDArray[Any], ...]
 # Gives one epoch's batches, drawing on the loop's generator.
 Epoch = Callable[[np.random.Generator], Iterable[Batch]]
 VALIDATION_FOLDS = 5
+_REPORTS_AT_ONCE = 8192
 
 
 def split_by_firm(firm_codes: Ints, seed: int, positive: Mask | None = None) -> tuple[Ints, Ints]:
@@ -24,6 +26,12 @@ def split_by_firm(firm_codes: Ints, seed: int, positive: Mask | None = None) -> 
 
 def in_chunks(rows: Ints, size: int) -> Iterator[Ints]:
     return (rows[start : start + size] for start in range(0, len(rows), size))
+
+
+def in_parts(reports: Reports) -> Iterator[Reports]:
+    """At least one part, and none so large that its features strain memory."""
+    for start in range(0, max(len(reports), 1), _REPORTS_AT_ONCE):
+        yield reports.subset(slice(start, start + _REPORTS_AT_ONCE))
 
 
 def shuffled(rows: Ints, settings: LoopSettings, random: np.random.Generator) -> Iterator[Ints]:

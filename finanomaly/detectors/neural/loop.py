@@ -34,10 +34,15 @@ class Course:
         }
 
 
-def descent(variables: Sequence[Any], settings: LoopSettings) -> Callable[..., Tensor]:
-    """Gives `descend(loss)`, which takes one step down `loss()` and returns its value."""
+def descent(
+    variables: Sequence[Any], settings: LoopSettings, rate: Any = None
+) -> Callable[..., Tensor]:
+    """Gives `descend(loss)`, which takes one step down `loss()` and returns its value.
+
+    `rate` is a Keras schedule to use in place of the constant learning rate.
+    """
     options = {
-        "learning_rate": settings.learning_rate,
+        "learning_rate": rate or settings.learning_rate,
         "global_clipnorm": settings.clip_norm or None,
     }
     optimizer = {
@@ -56,9 +61,11 @@ def descent(variables: Sequence[Any], settings: LoopSettings) -> Callable[..., T
     return descend
 
 
-def minimising(loss: Callable[..., Tensor], network: Network, settings: LoopSettings) -> Step:
+def minimising(
+    loss: Callable[..., Tensor], network: Network, settings: LoopSettings, rate: Any = None
+) -> Step:
     """The usual step: all of the network's weights, down `loss(*batch, training=True)`."""
-    descend = descent(network.trainable_variables, settings)
+    descend = descent(network.trainable_variables, settings, rate)
     return lambda *batch: {TRAINING: descend(lambda: loss(*batch, training=True))}
 
 

@@ -60,9 +60,15 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     @cache
     def graph(*kinds: tuple[tuple[int, ...], np.dtype[Any]]) -> Any:
         signature = [tf.TensorSpec((None, *shape), dtype) for shape, dtype in kinds]
-        return tf.function(lambda *tensors: function(*tensors), signature, autograph=False)
+        traced = tf.function(lambda *tensors: function(*tensors), signature, autograph=False)
+        return traced.get_concrete_function()
 
-    return lambda *arrays: graph(*((array.shape[1:], array.dtype) for array in arrays))(*arrays)
+    def run(*arrays: NDArray[Any]) -> Any:
+        return graph(*((array.shape[1:], array.dtype) for array in arrays))(
+            *map(tf.constant, arrays)
+        )
+
+    return run
 
 
 def predictor(function: Callable[..., Any], rows: int = PREDICTION_ROWS) -> Callable[..., Any]:

@@ -1,0 +1,1 @@
+"""A bidirectional LSTM with attention over periods and a gate over indicators."""

@@ -1,0 +1,1 @@
+"""One encoder that learns to rebuild every report and to classify the labelled ones."""
