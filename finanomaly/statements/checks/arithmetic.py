@@ -43,10 +43,14 @@ def has_token_assets(cells: Cells) -> Mask:
     return np.asarray((assets > 0) & (assets * _TOKEN_ASSETS < largest))
 
 
-def check_token_revenue(cells: Cells) -> None:
+def check_revenue(cells: Cells) -> None:
     revenue, costs = cells["revenue"], cells["operating_expenses"]
     rows = np.flatnonzero((revenue > 0) & (revenue * _TOKEN_REVENUE < costs))
     cells.blank("revenue", rows, catalogue.TOKEN_AMOUNT, "Next to nothing beside the costs")
+    if cells.present(["revenue"]):
+        # A form that adds itself up takes a missing revenue for zero.
+        unearned = np.isnan(cells["revenue"]) & (costs > 0) & (cells["net_income"] == -costs)
+        cells.blank("net_income", np.flatnonzero(unearned), catalogue.LOSS_IS_COSTS)
 
 
 def check_signs_and_totals(cells: Cells) -> None:

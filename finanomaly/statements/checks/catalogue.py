@@ -47,6 +47,7 @@ PARTS_EXCEED_TOTAL = _check("parts-exceed-total", "Total is less than its parts"
 IMBALANCE = _check("imbalance", "Balance sheet doesn't balance", "error", _BLANKED)
 SMALL_IMBALANCE = _check("small-imbalance", "Balance sheet is slightly out", "note", _LISTED)
 TOKEN_AMOUNT = _check("token-amount", "Token amount, such as 1", "error", _BLANKED)
+LOSS_IS_COSTS = _check("loss-is-costs", "Loss worked out without the revenue", "error", _BLANKED)
 UNIT_JUMP = _check("unit-jump", "Thousandfold jump in a figure", "error", _BLANKED)
 UNIT_CHANGE = _check("unit-change", "Thousandfold jump in a whole report", "error", _ASIDE)
 COPIED = _check("copied", "Figures copied from last period", "warning", _LISTED)

@@ -21,7 +21,7 @@ def check_figures(reports: pd.DataFrame, log: Log) -> pd.DataFrame:
         cells = Cells(log.set_aside(reports, rescaled[~token], catalogue.UNIT_CHANGE), log)
     continuity.check_copies(cells)
     continuity.check_unit_jumps(cells)
-    arithmetic.check_token_revenue(cells)
+    arithmetic.check_revenue(cells)
     arithmetic.check_signs_and_totals(cells)
     arithmetic.check_balance(cells)
     return cells.checked()

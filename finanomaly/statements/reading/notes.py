@@ -3,6 +3,8 @@
 from finanomaly.statements.reading.mapping.mapping import INDICATOR, Mapping
 from finanomaly.statements.reading.mapping.propose import suggestions
 from finanomaly.statements.reading.options import LAYOUTS
+from finanomaly.statements.reading.synonyms import AMOUNTS
+from finanomaly.statements.reading.table import Column
 
 _MOST_NAMED = 8
 
@@ -13,7 +15,15 @@ def describe_mappings(mappings: list[Mapping]) -> list[str]:
     for mapping in mappings:
         for clause in _clauses(mapping):
             sources.setdefault(clause, []).append(mapping.table.source)
-    return [f"{_some(names, 3)}: {clause}." for clause, names in sources.items()]
+    return [f"{some(names, 3)}: {clause}." for clause, names in sources.items()]
+
+
+def column_unit(mapping: Mapping, column: Column) -> str:
+    """Such as "×1,000 USD"; empty for a column that is not an amount, or states no unit."""
+    if mapping.targets.get(column, "").lstrip("+-") not in AMOUNTS:
+        return ""
+    scale, currency = column.unit.within(mapping.table.unit)
+    return f"{f'×{scale:,.0f}' if scale and scale != 1 else ''} {currency}".strip()
 
 
 def _clauses(mapping: Mapping) -> list[str]:
@@ -29,14 +39,14 @@ def _clauses(mapping: Mapping) -> list[str]:
         )
         clauses.append(f"read {', '.join(pairs)}")
     if mapping.indicators:
-        clauses.append(f"kept as indicators {_some([c.name for c in mapping.indicators])}")
+        clauses.append(f"kept as indicators {some([c.name for c in mapping.indicators])}")
     if offered := suggestions(mapping):
         maps = [f'"{column.name}={field}"' for column, field in offered.items()]
-        clauses.append(f"not sure enough to assume, but you could map {_some(maps)}")
+        clauses.append(f"not sure enough to assume, but you could map {some(maps)}")
     return clauses
 
 
-def _some(names: list[str], most: int = _MOST_NAMED) -> str:
+def some(names: list[str], most: int = _MOST_NAMED) -> str:
     if len(names) <= most:
         return ", ".join(names)
     return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"

@@ -1,6 +1,6 @@
 """The mapping that the reader proposes, with the user's own choices laid over it."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from difflib import get_close_matches
 
 import numpy as np
@@ -60,6 +60,7 @@ class _Proposer:
         self.question: Question | None = None
         chosen = user_targets([column.names for column in table.columns], options.mapping)
         self.targets = {table.columns[position]: target for position, target in chosen.items()}
+        self._refuse_two_of_a_kind()
         self.candidates = self._candidates()
         self._choose_firm()
         self._choose_period()
@@ -79,6 +80,12 @@ class _Proposer:
             self.targets |= dict.fromkeys(filter(self._is_indicator, self.table.columns), INDICATOR)
         used = [c for c in self.table.columns if self.targets.get(c, IGNORE) != IGNORE]
         return Mapping(self.table, {column: self.targets[column] for column in used}, self.question)
+
+    def _refuse_two_of_a_kind(self) -> None:
+        """Amounts mapped to one field are added up, but two names or periods can't be."""
+        for target, count in Counter(self.targets.values()).items():
+            if count > 1 and target.lstrip("+-") not in {*AMOUNTS, INDICATOR, IGNORE}:
+                raise InputError(f"{self.table.source}: only one column can be mapped to {target}.")
 
     def _is_indicator(self, column: Column) -> bool:
         if column in self.targets or not content.holds_numbers(column):

@@ -15,8 +15,18 @@ _CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
     **dict.fromkeys(["r$", "reais", "real"], "BRL"),
     **dict.fromkeys(["$", "dollars", "pesos"], "$"),
     **dict.fromkeys(["₹", "rs", "rs."], "INR"),
-    **{"£": "GBP", "kč": "CZK", "kc": "CZK", "zł": "PLN", "¥": "¥", "kr": "kr", "港元": "HKD"},
-    **{"c$": "CAD", "a$": "AUD", "hk$": "HKD", "₩": "KRW", "₽": "RUB"},
+    "£": "GBP",
+    "kč": "CZK",
+    "kc": "CZK",
+    "zł": "PLN",
+    "¥": "¥",
+    "kr": "kr",
+    "港元": "HKD",
+    "c$": "CAD",
+    "a$": "AUD",
+    "hk$": "HKD",
+    "₩": "KRW",
+    "₽": "RUB",
 }
 # Signs that several currencies share.
 _SHARED_SIGNS = {

@@ -1,0 +1,38 @@
+"""Corrections to a column mapping, offered again for files with the same columns."""
+
+import hashlib
+
+from finanomaly.engagement.catalogue import list_engagements, open_engagement
+from finanomaly.engagement.store import Engagement
+from finanomaly.statements.reading.proposal import Proposal
+from finanomaly.statements.reading.table import Table, user_targets
+from finanomaly.statements.reading.values.text import squash
+
+_SAVED = "saved mappings"
+
+
+def save_mapping(engagement: Engagement, proposal: Proposal, mapping: dict[str, str]) -> None:
+    """Each table keeps the corrections that concern it."""
+    saved = engagement.preference(_SAVED, {})
+    for table in (proposed.table for proposed in proposal.mappings):
+        names = [column.names for column in table.columns]
+        if own := {name: to for name, to in mapping.items() if user_targets(names, {name: to})}:
+            saved[_signature(table)] = own
+    engagement.set_preference(_SAVED, saved)
+
+
+def saved_mapping(engagement: Engagement, proposal: Proposal) -> dict[str, str]:
+    """From this engagement or, failing that, from another that the user is a member of."""
+    user = engagement.user
+    others = [open_engagement(listed.id, user) for listed in reversed(list_engagements(user))]
+    saved: dict[str, dict[str, str]] = {}
+    for source in [*others, engagement]:
+        saved |= source.preference(_SAVED, {})
+    found = (saved.get(_signature(proposed.table), {}) for proposed in proposal.mappings)
+    return {name: target for mapping in found for name, target in mapping.items()}
+
+
+def _signature(table: Table) -> str:
+    """Years are not part of a column's name, so next year's export has the same signature."""
+    names = sorted(squash(column.name) for column in table.columns if not column.made)
+    return hashlib.sha256("\n".join(names).encode()).hexdigest()

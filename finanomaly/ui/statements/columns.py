@@ -1,0 +1,149 @@
+"""The proposed column mapping, to check and correct."""
+
+from collections import defaultdict
+
+import streamlit as st
+
+from finanomaly.engagement.saved_mappings import saved_mapping
+from finanomaly.statements.reading.mapping.content import sample
+from finanomaly.statements.reading.mapping.mapping import IGNORE, INDICATOR, TARGETS, Mapping
+from finanomaly.statements.reading.mapping.propose import suggestions
+from finanomaly.statements.reading.notes import column_unit, some
+from finanomaly.statements.reading.options import LAYOUTS
+from finanomaly.statements.reading.proposal import Proposal
+from finanomaly.statements.reading.synonyms import OWN_FIELDS
+from finanomaly.statements.reading.table import Column
+from finanomaly.ui import session
+from finanomaly.ui.statements.draft import Attempt
+from finanomaly.ui.statements.reading_form import encoding_choice
+from finanomaly.ui.text import plain
+from finanomaly.wording import counted
+
+_ACROSS, _MOST_SAMPLE_CHARACTERS = 4, 34
+
+
+def columns_form(attempt: Attempt, proposal: Proposal) -> None:
+    if not proposal.mappings:
+        st.write("SEC filings name their own items, so there is nothing to map.")
+        return
+    _offer_saved_mapping(attempt, proposal)
+    mapping = _chosen_table(proposal)
+    _how_it_is_laid_out(attempt, mapping)
+    offered = suggestions(mapping)
+    used = [
+        c for c, to in mapping.targets.items() if to not in (INDICATOR, *OWN_FIELDS) and not c.made
+    ]
+    order = list(TARGETS)
+    used.sort(key=lambda column: order.index(mapping.targets[column].lstrip("+-")))
+    shown = [*used, *offered]
+    for start in range(0, len(shown), _ACROSS):
+        for place, column in zip(
+            st.columns(_ACROSS, vertical_alignment="bottom"), shown[start:], strict=False
+        ):
+            with place.container(gap=None):
+                _column_choice(attempt, mapping, column)
+    _offer_doubtful_matches(attempt, mapping, offered)
+    _other_columns(
+        attempt, mapping, [c for c in mapping.table.columns if c not in shown and not c.made]
+    )
+
+
+def _offer_saved_mapping(attempt: Attempt, proposal: Proposal) -> None:
+    own = attempt.inputs.options.mapping
+    saved = saved_mapping(session.engagement(), proposal)
+    if saved.keys() - own.keys():
+        with st.container(border=True, horizontal=True, vertical_alignment="center"):
+            changes = [f"{name} as {TARGETS[target]}" for name, target in saved.items()]
+            st.markdown(
+                f"You corrected a file with these columns before: {plain(some(changes, 3))}.",
+                width="stretch",
+            )
+            st.button("Use the saved mapping", on_click=attempt.remap, args=[saved | own])
+
+
+def _chosen_table(proposal: Proposal) -> Mapping:
+    """Tables whose columns are read alike are shown as one."""
+    alike = defaultdict(list)
+    for mapping in proposal.mappings:
+        alike[tuple((c.name, target) for c, target in mapping.targets.items())].append(mapping)
+    groups = {some([m.table.source for m in group], 3): group[0] for group in alike.values()}
+    if len(groups) == 1:
+        return proposal.mappings[0]
+    return groups[st.selectbox("Columns of", list(groups), key="columns of")]
+
+
+def _how_it_is_laid_out(attempt: Attempt, mapping: Mapping) -> None:
+    table = mapping.table
+    words, encoding = st.columns([3, 1], vertical_alignment="center")
+    form = [f"header in row {table.header_row}", *table.remarks]
+    with words.container(gap=None):
+        st.markdown(f"**{LAYOUTS[table.layout]}**; {plain('; '.join(form))}.")
+        named = mapping.column("name") or mapping.column("firm")
+        if named and table.encoding:
+            # Accented names are the ones that show a wrong encoding.
+            names = sorted(sample(named, 2000), key=str.isascii)[:3]
+            st.caption(f"Read as {table.encoding}, names look like this: {plain('; '.join(names))}")
+    if table.encoding:
+        with encoding:
+            encoding_choice(attempt, table.encoding)
+
+
+def _column_choice(attempt: Attempt, mapping: Mapping, column: Column) -> None:
+    key = attempt.key(f"column {mapping.table.source} {column.name}")
+    targets = list(TARGETS)
+    st.selectbox(
+        plain(column.name),
+        targets,
+        targets.index(mapping.targets.get(column, IGNORE)),
+        TARGETS.__getitem__,
+        key=key,
+        on_change=lambda: _map(attempt, mapping, column, st.session_state[key]),
+    )
+    examples = " · ".join(filter(None, [column_unit(mapping, column), *sample(column, 3)]))
+    if len(examples) > _MOST_SAMPLE_CHARACTERS:
+        examples = f"{examples[: _MOST_SAMPLE_CHARACTERS - 1]}…"
+    st.caption(plain(examples or "Empty"))
+
+
+def _offer_doubtful_matches(attempt: Attempt, mapping: Mapping, offered: dict[Column, str]) -> None:
+    with st.container(horizontal=True):
+        for column, field in offered.items():
+            st.button(
+                f"Is “{plain(column.name)}” {TARGETS[field].lower()}? Use it",
+                attempt.key(f"offer {column.name}"),
+                on_click=_map,
+                args=[attempt, mapping, column, field],
+                icon=":material/help:",
+            )
+
+
+def _other_columns(attempt: Attempt, mapping: Mapping, others: list[Column]) -> None:
+    if mapping.indicators:
+        st.caption(f"Kept as indicators: {plain(some([c.name for c in mapping.indicators]))}.")
+    places = st.columns(_ACROSS)
+    by_name = {column.name: column for column in others}
+    picked = places[0].selectbox(
+        "Use another column",
+        list(by_name),
+        None,
+        placeholder=counted(len(others), "other column"),
+        key=attempt.key("another column"),
+        disabled=not others,
+    )
+    if picked:
+        with places[1].container(gap=None):
+            _column_choice(attempt, mapping, by_name[picked])
+    if attempt.inputs.options.mapping:
+        with places[-1].container(gap=None, horizontal_alignment="right"):
+            st.button("Undo my corrections", on_click=attempt.remap, args=[{}])
+            st.caption("They are saved when you confirm.", text_alignment="right")
+
+
+def _map(attempt: Attempt, mapping: Mapping, column: Column, target: str) -> None:
+    """A field given to one column is taken from any other in the table."""
+    shared = target in (IGNORE, INDICATOR) or target.startswith(("+", "-"))
+    rivals = {c.name for c, held in mapping.targets.items() if held == target and not shared}
+    own = attempt.inputs.options.mapping
+    attempt.remap(
+        {name: to for name, to in own.items() if name not in rivals} | {column.name: target}
+    )

@@ -1,0 +1,33 @@
+"""The statements in use."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from finanomaly.engagement.statements import StoredStatements
+from finanomaly.statements.checks.summary import Reconciliation
+from finanomaly.statements.panel import Panel
+from finanomaly.statements.reading.notes import some
+from finanomaly.ui import session
+from finanomaly.ui.statements import draft
+from finanomaly.ui.statements.report import headline, report_views
+from finanomaly.ui.statements.upload import statements_uploader
+from finanomaly.ui.tabs import lazy_tabs
+from finanomaly.ui.text import plain, when
+
+
+def show_confirmed(stored: StoredStatements, tools: DeltaGenerator) -> None:
+    tools.button("Change columns or add files", on_click=draft.keep, args=[stored.inputs])
+    panel = session.require_panel()
+    tally = _reconciliation(session.engagement().id, stored.id, panel)
+    headline(panel, tally)
+    files = some([file.name for file in stored.inputs.files], 4)
+    st.caption(f"{plain(files)}, confirmed by {plain(stored.who)} on {when(stored.at)}.")
+    lazy_tabs(report_views(panel, tally), key="statements tab")
+    caption = "These stay in use until you confirm the new ones, and earlier runs are kept."
+    with st.card("Screen other statements", caption=caption):
+        statements_uploader("Statements files", hide_label=True)
+
+
+@st.cache_resource(max_entries=6, show_spinner=False)
+def _reconciliation(engagement_id: str, statements_id: int, _panel: Panel) -> Reconciliation:
+    return Reconciliation.of(_panel)

@@ -1,0 +1,94 @@
+"""The choices that the reader makes for itself, and the questions that it can't settle."""
+
+import calendar
+from typing import Any
+
+import streamlit as st
+
+from finanomaly.statements.reading.formats.delimited import ENCODINGS
+from finanomaly.statements.reading.options import ANY_CURRENCY, CHOICES, Question
+from finanomaly.ui.statements.draft import Attempt
+from finanomaly.ui.text import plain
+
+# These change what the columns are, so corrections to the mapping no longer apply.
+_RESHAPING = ("layout", "sheet", "header_row", "encoding")
+_ACROSS = 4
+
+
+def ask(attempt: Attempt, question: Question) -> None:
+    with st.card("One question before these can be read"):
+        st.write(plain(question.question))
+        with st.container(horizontal=True):
+            for number, (answer, changes) in enumerate(question.answers.items()):
+                st.button(
+                    plain(answer), f"answer {number}", on_click=attempt.change, kwargs=changes
+                )
+
+
+def encoding_choice(attempt: Attempt, used: str) -> None:
+    _choice(attempt, "encoding", "Encoding", ENCODINGS, f"Detected: {used}", key="beside names")
+
+
+def reading_form(attempt: Attempt) -> None:
+    sheets = attempt.proposal.sheet_names if attempt.proposal else []
+    currency = attempt.inputs.options.currency
+    currencies = {ANY_CURRENCY: "All, unconverted"}
+    choices: list[tuple[str, str, dict[Any, str]]] = [
+        ("layout", "Layout", CHOICES["layout"]),
+        ("sheet", "Sheet", {name: name for name in sheets}),
+        ("header_row", "Header row", {row: str(row) for row in range(1, 41)}),
+        ("encoding", "Text encoding", ENCODINGS),
+        ("frequency", "Frequency", CHOICES["frequency"]),
+        ("flows", "Interim flows cover", CHOICES["flows"]),
+        ("year_end", "Fiscal year ends in", dict(enumerate(calendar.month_name[1:], 1))),
+        ("date_order", "Dates", CHOICES["date_order"]),
+        ("decimal", "Decimal mark", CHOICES["decimal"]),
+        (
+            "unit",
+            "Amounts are in",
+            {1: "Units", 1e3: "Thousands", 1e4: "万 (10,000)", 1e6: "Millions"},
+        ),
+        ("currency", "Currency", ({currency: f"Only {currency}"} if currency else {}) | currencies),
+        ("indicators", "Other numeric columns", {True: "Keep as indicators", False: "Leave out"}),
+    ]
+    for start in range(0, len(choices), _ACROSS):
+        for place, choice in zip(st.columns(_ACROSS), choices[start:], strict=False):
+            with place:
+                _choice(attempt, *choice)
+    key = attempt.key("firm")
+    st.columns(2)[0].text_input(
+        "The firm's name, for files that have no firm column",
+        attempt.inputs.options.firm or "",
+        key=key,
+        on_change=lambda: attempt.change(firm=st.session_state[key].strip() or None),
+    )
+
+
+def _choice(
+    attempt: Attempt,
+    option: str,
+    label: str,
+    words: dict[Any, str],
+    automatic: str = "Automatic",
+    key: str = "",
+) -> None:
+    chosen, key = getattr(attempt.inputs.options, option), attempt.key(f"{option} {key}")
+    offered = list({"": automatic, **words, **({} if chosen is None else {chosen: ""})})
+
+    def apply() -> None:
+        mapping = {} if option in _RESHAPING else attempt.inputs.options.mapping
+        value = st.session_state[key]
+        attempt.remap(mapping, **{option: None if value == "" else value})
+
+    st.selectbox(
+        label,
+        offered,
+        0 if chosen is None else offered.index(chosen),
+        lambda value: (
+            (automatic if chosen is None else "Automatic")
+            if value == ""
+            else words.get(value, str(value))
+        ),
+        key=key,
+        on_change=apply,
+    )
