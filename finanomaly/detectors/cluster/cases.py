@@ -23,10 +23,6 @@ class Cases:
     numbers: Floats
     categories: Floats
 
-    @classmethod
-    def numeric(cls, numbers: Floats) -> Self:
-        return cls(numbers, np.empty((len(numbers), 0), dtype=numbers.dtype))
-
     def __len__(self) -> int:
         return len(self.numbers)
 

@@ -4,6 +4,7 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+import pandas as pd
 
 from finanomaly.arrays import Floats, Ints
 from finanomaly.features.forensic.score import MISSING, ForensicScore, Outcome, Reading
@@ -63,6 +64,12 @@ class FirstDigitTest:
     counts: Ints
     deviation: float
     reading: Reading
+
+    @property
+    def table(self) -> pd.DataFrame:
+        """Each `digit` with its `count`, its `share` and the `expected` share."""
+        shares = {"share": self.counts / self.counts.sum(), "expected": EXPECTED_SHARES}
+        return pd.DataFrame({"digit": DIGITS, "count": self.counts, **shares})
 
 
 def first_digit_test(amounts: Floats) -> FirstDigitTest | None:

@@ -1,0 +1,107 @@
+"""Which columns hold the money, and which describe an entry."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import chain
+from typing import Self
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.errors import InputError
+from finanomaly.ledger.dates import holds_days
+from finanomaly.ledger.headings import CREDIT_WORDS, DEBIT_WORDS, money_headings
+from finanomaly.ledger.table import LedgerTable
+from finanomaly.statements.reading.values.text import squash
+
+MONEY_ROLES = {"amount": "Amount", "debit": "Debit", "credit": "Credit", "side": "Debit or credit"}
+MOST_ATTRIBUTES = 16
+# Entry numbers and free text have a new value every few rows.
+_FEWEST_ROWS_PER_VALUE = 5
+# An account or two may have been renamed during the year.
+_RENAMED = 1.1
+
+
+@dataclass(frozen=True)
+class Columns:
+    """The money is an `amount`, signed or with a `side`; or else a `debit` and a `credit`."""
+
+    amount: str | None = None
+    debit: str | None = None
+    credit: str | None = None
+    side: str | None = None
+    attributes: Sequence[str] = ()
+
+    @property
+    def money(self) -> dict[str, str]:
+        """Column by role."""
+        return {role: name for role in MONEY_ROLES if (name := getattr(self, role)) is not None}
+
+    def in_words(self) -> list[str]:
+        money = [f"{MONEY_ROLES[role]}: {name}" for role, name in self.money.items()]
+        return [*money, f"Attributes: {', '.join(self.attributes)}"]
+
+    def checked(self, table: LedgerTable) -> Self:
+        """With the names as the table spells them."""
+        money = {role: table.column_named(name) for role, name in self.money.items()}
+        if set(money) not in ({"amount"}, {"amount", "side"}, {"debit", "credit"}):
+            raise InputError(
+                "Choose either the amount column (--amount), or the debit and the credit column "
+                f"(--debit, --credit). {table.file} has: {', '.join(table.text.columns)}."
+            )
+        if len(set(money.values())) < len(money):
+            raise InputError("One column can't have two meanings. Choose two different columns.")
+        named = dict.fromkeys(map(table.column_named, self.attributes))
+        attributes = tuple(name for name in named if name not in money.values())
+        if not 1 <= len(attributes) <= MOST_ATTRIBUTES:
+            raise InputError(
+                f"Choose from 1 to {MOST_ATTRIBUTES} attributes (--attribute) besides the amount, "
+                "such as the account, the preparer and the source."
+            )
+        return replace(self, **money, attributes=attributes)
+
+
+def propose(table: LedgerTable, stated: Columns | None = None) -> Columns:
+    """Fills in what is not stated. Where two columns could be the money, it chooses neither."""
+    columns = stated or Columns()
+    sides = [name for name, values in table.values.items() if _holds_sides(values)]
+    found = money_headings(name for name in table.text.columns if name not in sides)
+    if not columns.money.keys() - {"side"}:
+        roles = ("debit", "credit") if {"debit", "credit"} <= found.keys() else ("amount",)
+        columns = replace(columns, **{r: found[r][0] for r in roles if len(found.get(r, ())) == 1})
+    if columns.amount and not columns.side and len(sides) == 1:
+        columns = replace(columns, side=sides[0])
+    taken = {*map(table.column_named, columns.money.values()), *sides, *chain(*found.values())}
+    return replace(columns, attributes=columns.attributes or _telling(table, taken))
+
+
+def _holds_sides(values: pd.Series) -> bool:
+    counts = values.value_counts()
+    shares = {squash(word): count / len(values) for word, count in counts.head(2).items()}
+    debits, credits = (
+        sum(shares.get(w, 0) for w in words) for words in (DEBIT_WORDS, CREDIT_WORDS)
+    )
+    return bool(debits and credits and debits + credits > 0.95)
+
+
+def _telling(table: LedgerTable, taken: set[str]) -> tuple[str, ...]:
+    """Dates, and columns whose values repeat and don't follow from another column's."""
+    names = [name for name in table.text.columns if name not in taken]
+    days = [name for name in names if holds_days(name, table.text[name])]
+    distinct = table.values[[name for name in names if name not in days]].nunique(dropna=False)
+    kept: list[str] = []
+    for name, count in distinct.sort_values(ascending=False, kind="stable").items():
+        column = table.values[name]
+        repeats = 1 < count <= 1 + column.count() / _FEWEST_ROWS_PER_VALUE
+        if repeats and not any(_follows(column, table.values[finer]) for finer in kept):
+            kept.append(name)
+    return tuple(name for name in names if name in kept or name in days)[:MOST_ATTRIBUTES]
+
+
+def _follows(column: pd.Series, finer: pd.Series) -> bool:
+    """Without exception, as an account's class does; or nearly one to one, as its name does."""
+    known = finer.notna()
+    codes, finer_codes = (each.cat.codes[known].astype(np.int64) for each in (column, finer))
+    pairs = (finer_codes * (len(column.cat.categories) + 1) + codes).nunique()
+    follows = pairs == finer_codes.nunique() or pairs <= _RENAMED * codes.nunique()
+    return bool(follows and column[~known].nunique() <= 1)

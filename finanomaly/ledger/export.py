@@ -1,0 +1,50 @@
+"""The flagged entries as a file, with what a reviewer needs to re-perform the screening."""
+
+from dataclasses import asdict
+
+import pandas as pd
+
+from finanomaly.detectors.settings import declared_settings
+from finanomaly.features.forensic.benford import first_digit_test
+from finanomaly.ledger.ranking import Ranking
+from finanomaly.screening.threshold import Threshold
+from finanomaly.spreadsheets import DECIMAL, SHARE, Sheet, csv_bytes, workbook_bytes
+
+
+def flagged_csv(ranking: Ranking, threshold: Threshold) -> bytes:
+    return csv_bytes(_flagged(ranking, threshold))
+
+
+def flagged_workbook(ranking: Ranking, threshold: Threshold) -> bytes:
+    entries = ranking.screening.entries
+    amounts = {"anomaly_index": DECIMAL, "signed_amount": DECIMAL}
+    sheets = [Sheet("Flagged entries", _flagged(ranking, threshold), amounts)]
+    if digits := first_digit_test(entries.amounts):
+        sheets.append(Sheet("First digits", digits.table, {"share": SHARE, "expected": SHARE}))
+    sheets += [
+        Sheet("Set aside", entries.set_aside),
+        Sheet("Settings", _record(ranking, threshold)),
+    ]
+    return workbook_bytes(sheets)
+
+
+def _flagged(ranking: Ranking, threshold: Threshold) -> pd.DataFrame:
+    return ranking.top(threshold.cut(ranking.index)[0])
+
+
+def _record(ranking: Ranking, threshold: Threshold) -> pd.DataFrame:
+    screening, entries = ranking.screening, ranking.screening.entries
+    count, cutoff = threshold.cut(ranking.index)
+    declared = declared_settings(screening.settings)
+    record = {
+        "File": entries.file,
+        **entries.reconciliation.to_dict(),
+        "Flagged for review": count,
+        "Minimum index": cutoff,
+        "α, the weight of reconstruction error": ranking.alpha,
+        "β, the minimum score": ranking.beta(threshold),
+        "Attributes": ", ".join(entries.attributes.columns),
+        "Seed": screening.seed,
+        **{declared[name].label: value for name, value in asdict(screening.settings).items()},
+    }
+    return pd.DataFrame(record.items(), columns=["Setting", "Value"])

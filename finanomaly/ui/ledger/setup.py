@@ -1,0 +1,126 @@
+"""Uploading a ledger, choosing its columns, and starting to screen it."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+import streamlit as st
+
+from finanomaly.detectors.settings import with_changes
+from finanomaly.engagement.ledgers import Upload, current_upload, keep_upload, start_screening
+from finanomaly.engagement.stored_file import StoredFile
+from finanomaly.ledger.columns import MONEY_ROLES, MOST_ATTRIBUTES, Columns, propose
+from finanomaly.ledger.entries import read_entries
+from finanomaly.ledger.settings import DEFAULT_SETTINGS
+from finanomaly.ledger.table import LedgerTable
+from finanomaly.statements.reading.formats.delimited import ENCODINGS
+from finanomaly.statements.reading.options import Question, ReadOptions
+from finanomaly.ui import session
+from finanomaly.ui.settings_form import settings_form
+from finanomaly.ui.text import plain, problems_shown
+
+_UPLOADER, _PREVIEW_ROWS = "ledger file", 5
+_ATTRIBUTES_HELP = (
+    "What describes an entry, such as its account, preparer and source. A date counts by its kind "
+    "of day and its gap from the date before it. The amount's size and side always count."
+)
+
+
+def ledger_setup(on_start: Callable[[], None]) -> None:
+    st.file_uploader(
+        "A general ledger: one row for each journal line, with an amount or a debit and a credit",
+        key=_UPLOADER,
+        on_change=_store_upload,
+    )
+    if upload := current_upload(session.engagement()):
+        with st.card(plain(upload.file.name)):
+            with problems_shown():
+                try:
+                    _choose_and_start(upload, on_start)
+                except Question as question:
+                    _ask(upload, question)
+            _reading_options(upload)
+
+
+def _store_upload() -> None:
+    if uploaded := st.session_state[_UPLOADER]:
+        file = session.engagement().add_file(uploaded.name, uploaded.getvalue())
+        keep_upload(session.engagement(), Upload(file, ReadOptions()))
+
+
+@st.cache_resource(max_entries=2, show_spinner="Reading the ledger")
+def _opened(engagement_id: str, file: str, options: str) -> tuple[LedgerTable, Columns]:
+    table = Upload(StoredFile(file), ReadOptions.from_json(options)).table(session.engagement())
+    return table, propose(table)
+
+
+def _choose_and_start(upload: Upload, on_start: Callable[[], None]) -> None:
+    table, proposed = _opened(session.engagement().id, str(upload.file), upload.options.to_json())
+    st.dataframe(
+        table.text.head(_PREVIEW_ROWS),
+        hide_index=True,
+        placeholder="",
+        alt="The ledger's first rows",
+    )
+    columns = _choose_columns(table, upload.columns or proposed, f"{upload.file} {upload.options}")
+    with st.expander("Settings"):
+        settings = with_changes(DEFAULT_SETTINGS, settings_form(DEFAULT_SETTINGS, "ledger"))
+        seed = st.number_input("Seed", 0, 2**31 - 1, help="One seed always gives one result.")
+    label = f"Screen {len(table.rows):,} rows"
+    if st.button(label, type="primary", icon=":material/play_arrow:"):
+        # Read here first, so that a question is asked now and not by a failed job.
+        with st.spinner("Checking the entries"):
+            read_entries(table, columns, upload.options)
+        start_screening(session.engagement(), replace(upload, columns=columns), settings, seed)
+        on_start()
+
+
+def _choose_columns(table: LedgerTable, chosen: Columns, key: str) -> Columns:
+    names = list(table.text.columns)
+    money = {
+        role: place.selectbox(
+            title,
+            names,
+            names.index(chosen.money[role]) if role in chosen.money else None,
+            placeholder="None",
+            key=f"{key} {role}",
+        )
+        for place, (role, title) in zip(st.columns(4), MONEY_ROLES.items(), strict=True)
+    }
+    attributes = st.multiselect(
+        "Attributes",
+        names,
+        chosen.attributes,
+        max_selections=MOST_ATTRIBUTES,
+        help=_ATTRIBUTES_HELP,
+        key=f"{key} attributes",
+    )
+    return Columns(**money, attributes=attributes)
+
+
+def _read_with(upload: Upload, changes: dict[str, object]) -> None:
+    options = upload.options.changed(**changes)
+    keep_upload(session.engagement(), Upload(upload.file, options))
+
+
+def _ask(upload: Upload, question: Question) -> None:
+    st.warning(plain(question.question), icon=":material/help:")
+    with st.container(horizontal=True):
+        for answer, changes in question.answers.items():
+            st.button(plain(answer), on_click=_read_with, args=(upload, changes))
+
+
+def _reading_options(upload: Upload) -> None:
+    options, encodings = upload.options, list(ENCODINGS)
+    with st.popover("Read it another way", type="tertiary"):
+        encoding = st.selectbox(
+            "Encoding",
+            encodings,
+            encodings.index(options.encoding) if options.encoding else None,
+            ENCODINGS.__getitem__,
+            placeholder="Found automatically",
+        )
+        row = st.number_input(
+            "Header row", 1, value=options.header_row, placeholder="Found automatically"
+        )
+        changes = {"encoding": encoding, "header_row": row}
+        st.button("Read again", on_click=_read_with, args=(upload, changes))

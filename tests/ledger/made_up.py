@@ -1,0 +1,43 @@
+"""A small ledger of three routines, with one rare value and one rare combination at its end."""
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.ledger.columns import propose
+from finanomaly.ledger.entries import read_entries
+from finanomaly.ledger.table import open_table
+from finanomaly.statements.reading.options import ReadOptions
+
+ROUTINES = pd.DataFrame(
+    [
+        ("4000", "Sales", "Till", "Receipt", -1),
+        ("4100", "Rents", "Till", "Receipt", -1),
+        ("5000", "Wages", "Ann", "Payroll", 1),
+        ("5000", "Wages", "Raj", "Payroll", 1),
+        ("6000", "Repairs", "Bo", "Invoice", 1),
+        ("6000", "Repairs", "Bo", "Card", 1),
+    ],
+    columns=["Account", "Account name", "Preparer", "Source", "sign"],
+)
+ODD_PREPARER = "=1+1 ![x](y) <b>z</b>"
+
+
+def ledger(entries=600):
+    random = np.random.default_rng(0)
+    lines = ROUTINES.iloc[np.arange(-entries, 0) % len(ROUTINES)].reset_index(drop=True)
+    lines.insert(0, "Entry", 1 + np.arange(entries))
+    lines["Date"] = random.choice(pd.bdate_range("2024-01-01", periods=60).astype("str"), entries)
+    lines["Amount"] = lines.pop("sign") * (10 ** random.uniform(2, 4, entries)).round(2)
+    lines.loc[entries - 2, "Preparer"] = ODD_PREPARER
+    lines.loc[entries - 1, "Source"] = "Payroll"
+    return lines
+
+
+def saved(frame, folder, **options):
+    frame.to_csv(path := folder / "ledger.csv", index=False, **options)
+    return path
+
+
+def entries_in(path, stated=None, **options):
+    table = open_table(path, ReadOptions(**options))
+    return read_entries(table, propose(table, stated), ReadOptions(**options))

@@ -1,0 +1,136 @@
+import numpy as np
+import pandas as pd
+import pytest
+
+from finanomaly.errors import InputError
+from finanomaly.ledger.columns import Columns, propose
+from finanomaly.ledger.table import open_table
+from finanomaly.statements.reading.options import Question, ReadOptions
+from tests.ledger.made_up import entries_in, ledger, saved
+
+LEDGER = ledger(126).head(120)
+AMOUNTS, DESCRIBED = LEDGER["Amount"], LEDGER.drop(columns="Amount")
+DEBITS, CREDITS = AMOUNTS.where(AMOUNTS > 0), AMOUNTS.where(AMOUNTS < 0)
+
+
+def assert_same(entries, tmp_path):
+    clean = entries_in(saved(LEDGER, tmp_path))
+    np.testing.assert_allclose(entries.amounts, AMOUNTS)
+    pd.testing.assert_frame_equal(entries.attributes, clean.attributes)
+
+
+def test_numbers_and_names_that_follow_from_others_are_not_proposed(tmp_path):
+    proposed = propose(open_table(saved(LEDGER, tmp_path), ReadOptions()))
+    assert proposed == Columns("Amount", attributes=("Account", "Preparer", "Source", "Date"))
+
+
+@pytest.mark.parametrize(
+    "money",
+    [
+        {"Debit": DEBITS, "Credit": CREDITS},
+        {"Debit amount": DEBITS.fillna(0), "CREDIT (EUR)": -CREDITS.fillna(0)},
+        {"Amount": AMOUNTS.abs(), "D/C": np.where(AMOUNTS > 0, "D", "C")},
+        {"Betrag": AMOUNTS, "S/H": np.where(AMOUNTS > 0, "S", "H")},
+        {"Value": [f"${x:,.2f}" if x > 0 else f"(${-x:,.2f})" for x in AMOUNTS]},
+    ],
+    ids=["negative credits", "positive credits", "side", "side and sign", "brackets"],
+)
+def test_each_way_to_write_money_gives_the_same_entries(tmp_path, money):
+    assert_same(entries_in(saved(DESCRIBED.assign(**money), tmp_path)), tmp_path)
+
+
+def test_a_reversed_credit_is_a_debit(tmp_path):
+    frame = DESCRIBED.assign(Debit=DEBITS, Credit=-CREDITS)
+    frame.loc[0, "Credit"] = -50
+    assert entries_in(saved(frame, tmp_path)).amounts[0] == 50
+
+
+def test_a_european_export_with_a_title_and_a_total_reads_the_same(tmp_path):
+    frame = LEDGER.assign(Date=pd.to_datetime(LEDGER["Date"]).dt.strftime("%d.%m.%Y 09:30"))
+    frame.loc[:3, "Source"] = frame["Source"].str.upper() + "  "
+    path = saved(frame, tmp_path, sep=";", decimal=",")
+    path.write_text(f"Hauptbuch 2024;;\n\n{path.read_text()};;;;;;\nTotal;;;;;;12,5\n")
+    entries = entries_in(path)
+    assert entries.facts["source_row"].iloc[0] == 4
+    assert entries.reconciliation.to_dict() == {
+        "Read": 121,
+        "Scored": 120,
+        "A total, not an entry": 1,
+    }
+    assert_same(entries, tmp_path)
+
+
+@pytest.mark.parametrize("suffix", ["xlsx", "parquet"])
+def test_typed_files_read_the_same(tmp_path, suffix):
+    frame = LEDGER.assign(Date=pd.to_datetime(LEDGER["Date"]), Account=LEDGER["Account"].map(int))
+    write = frame.to_excel if suffix == "xlsx" else frame.to_parquet
+    write(path := tmp_path / f"ledger.{suffix}", index=False)
+    assert_same(entries_in(path), tmp_path)
+
+
+def test_rows_without_a_usable_amount_are_set_aside_with_their_cause(tmp_path):
+    frame = LEDGER.astype({"Amount": "str"})
+    frame.loc[[0, 1], "Amount"] = ["", "see note"]
+    aside = entries_in(saved(frame, tmp_path)).set_aside
+    assert aside[["source_row", "cause"]].to_numpy().tolist() == [
+        [2, "No amount"],
+        [3, "Amount can't be read"],
+    ]
+
+
+def test_dates_count_by_their_kind_of_day_and_their_gap(tmp_path):
+    frame = LEDGER.assign(Entered=LEDGER["Date"])
+    frame.loc[0, "Entered"] = "2024-06-02"
+    first = entries_in(saved(frame, tmp_path)).attributes.iloc[0]
+    assert (first["Entered"], first["Entered timing"]) == ("on a Sunday", "over 30 days after Date")
+
+
+@pytest.mark.parametrize(
+    ("changes", "answer"),
+    [
+        ({"Date": ["01/06/2024", "03/06/2024"] * 60}, {"date_order": "day-first"}),
+        ({"Amount": ["1.234", "-4.500"] * 60}, {"decimal": "comma"}),
+    ],
+)
+def test_an_ambiguous_spelling_is_asked_about(tmp_path, changes, answer):
+    path = saved(LEDGER.assign(**changes), tmp_path)
+    with pytest.raises(Question) as asked:
+        entries_in(path)
+    assert answer in asked.value.answers.values()
+    entries = entries_in(path, **answer)
+    assert entries.amounts[0] == 1234 or entries.attributes["Date"][0] == "on a Saturday"
+
+
+def test_a_workbook_with_two_ledgers_asks_which(tmp_path):
+    with pd.ExcelWriter(path := tmp_path / "ledger.xlsx") as book:
+        for name, frame in {"Notes": ledger(3)[["Entry"]], "Q1": LEDGER, "Q2": ledger(130)}.items():
+            frame.to_excel(book, sheet_name=name, index=False)
+    with pytest.raises(Question, match="--sheet Q1 or --sheet Q2"):
+        entries_in(path)
+    assert len(entries_in(path, sheet="Q2")) == 130
+
+
+@pytest.mark.parametrize(
+    ("frame", "stated", "cause"),
+    [
+        (LEDGER.head(0), None, "no entries"),
+        (LEDGER.head(99), None, "at least 100 entries"),
+        (DESCRIBED, None, "Choose either the amount column"),
+        (LEDGER.assign(Value=1), None, "Choose either the amount column"),
+        (LEDGER[["Entry", "Amount"]], None, "Choose from 1 to 16 attributes"),
+        (LEDGER, Columns("source"), "'Source' doesn't hold amounts: row 2 has 'Receipt'"),
+        (LEDGER, Columns("Amount", side="Source"), "doesn't say debit or credit"),
+        (LEDGER, Columns(attributes=["Colour"]), "no column 'Colour'"),
+    ],
+)
+def test_a_ledger_that_cannot_be_screened_is_refused_with_the_cause(tmp_path, frame, stated, cause):
+    with pytest.raises(InputError, match=cause):
+        entries_in(saved(frame, tmp_path), stated)
+
+
+def test_the_hotel_ledger_is_read_whole(real_data):
+    entries = entries_in(real_data / "ledgers" / "hotel.csv")
+    assert entries.reconciliation.to_dict() == {"Read": 37_905, "Scored": 37_905}
+    assert entries.amounts[:2].tolist() == [10.19, -10.19]
+    assert entries.attributes["BusinessUnit"].nunique() == 8
+    assert not {"JENumber", "GLAccountName", "AccountType"} & set(entries.attributes)

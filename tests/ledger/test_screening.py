@@ -1,0 +1,101 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from finanomaly.charts.ledger import NOT_FLAGGED, scatter_points
+from finanomaly.cli import main
+from finanomaly.ledger import network
+from finanomaly.ledger.columns import Columns
+from finanomaly.ledger.export import flagged_csv
+from finanomaly.ledger.ranking import Ranking
+from finanomaly.ledger.screening import screen_entries
+from finanomaly.ledger.settings import DEFAULT_SETTINGS
+from finanomaly.screening.threshold import Threshold
+from tests.ledger.made_up import ODD_PREPARER, entries_in, ledger, saved
+
+QUICK = replace(DEFAULT_SETTINGS, epochs=5, batch_size=128)
+RARE_VALUE_ROW, RARE_COMBINATION_ROW = 600, 601
+
+
+@pytest.fixture(scope="module")
+def screening(tmp_path_factory):
+    return screen_entries(entries_in(saved(ledger(), tmp_path_factory.mktemp("ledger"))), QUICK)
+
+
+def test_the_odd_entries_come_first_with_what_is_rare_named(screening):
+    top = Ranking(screening).top(2).set_index("source_row")
+    value, combination = top.loc[RARE_VALUE_ROW], top.loc[RARE_COMBINATION_ROW]
+    assert f"Preparer {ODD_PREPARER} is on 1 of 600 entries" in (value.reason_1, value.reason_2)
+    assert combination.kind == "Rare combination"
+    assert combination.reason_1 in {
+        "Source Payroll with Account 6000 is on 1 entry; chance would give 67",
+        "Account 6000 with Source Payroll is on 1 entry; chance would give 67",
+        "Preparer Bo with Source Payroll is on 1 entry; chance would give 67",
+    }
+
+
+@pytest.mark.parametrize(("alpha", "row"), [(0, RARE_VALUE_ROW), (1, RARE_COMBINATION_ROW)])
+def test_alpha_chooses_between_rare_values_and_rare_combinations(screening, alpha, row):
+    assert Ranking(screening, alpha).top(1)["source_row"].tolist() == [row]
+
+
+def test_beta_and_the_index_are_one_threshold(screening):
+    ranking = Ranking(screening)
+    assert np.median(ranking.index) == pytest.approx(1)
+    assert ranking.index.min() > 0
+    count, _ = ranking.from_beta(0.3).cut(ranking.index)
+    assert count == np.count_nonzero(ranking.scores >= 0.3) > 0
+    assert ranking.beta(Threshold("count", 1)) == pytest.approx(ranking.scores.max())
+    assert np.count_nonzero(scatter_points(ranking, count)["kind"] != NOT_FLAGGED) == count
+
+
+def test_flagging_nothing_writes_only_the_header(screening):
+    assert len(flagged_csv(Ranking(screening), Threshold("count", 0)).splitlines()) == 1
+
+
+def test_row_order_changes_no_score(screening, tmp_path):
+    backwards = screen_entries(entries_in(saved(ledger()[::-1], tmp_path)), QUICK)
+    np.testing.assert_array_equal(Ranking(backwards).scores[::-1], Ranking(screening).scores)
+
+
+def test_thousands_of_values_neither_widen_the_network_nor_count_as_rare(tmp_path, monkeypatch):
+    built = []
+    build = network.new_network
+    monkeypatch.setattr(network, "new_network", lambda *a: built.append(build(*a)) or built[0])
+    frame = ledger(6000).assign(Supplier=[*range(4000), *np.repeat(range(-400, 0), 5)][::-1])
+    stated = Columns(attributes=["Account", "Preparer", "Source", "Supplier"])
+    screening = screen_entries(entries_in(saved(frame, tmp_path), stated), QUICK)
+    assert max(built[0].widths) == network.MOST_COLUMNS
+    assert {5999, 6000} <= set(Ranking(screening).top(5)["Entry"].map(int))
+
+
+def test_the_command_writes_the_same_list_as_a_workbook(screening, tmp_path, capsys):
+    arguments = ["ledger", str(saved(ledger(), tmp_path)), "--count", "3"]
+    arguments += ["--set", "epochs=5", "--set", "batch-size=128", "-o", str(tmp_path / "out.xlsx")]
+    with pytest.raises(SystemExit, match="0"):
+        main(arguments)
+    sheets = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="calamine")
+    flagged = sheets["Flagged entries"]
+    assert list(sheets) == ["Flagged entries", "First digits", "Set aside", "Settings"]
+    assert flagged["source_row"].tolist() == Ranking(screening).top(3)["source_row"].tolist()
+    assert ODD_PREPARER in flagged["Preparer"].tolist()
+    assert "3 of 600 entries are flagged for review" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        (["-o", "ledger.csv"], "overwrite the ledger"),
+        (["-o", "out.csv", "--beta", "0.5", "--top", "1%"], "--beta is a threshold too"),
+        (["-o", "out.csv", "--debit", "Amount"], "the debit and the credit column"),
+    ],
+)
+def test_the_command_refuses_before_it_writes(tmp_path, monkeypatch, capsys, options, cause):
+    monkeypatch.chdir(tmp_path)
+    before = saved(ledger(), tmp_path).read_bytes()
+    with pytest.raises(SystemExit, match="1"):
+        main(["ledger", "ledger.csv", *options])
+    assert cause in capsys.readouterr().err
+    assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]
