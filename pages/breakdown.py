@@ -5,7 +5,7 @@ from functools import partial
 from finanomaly.statements.vocabulary import GROUPINGS
 from finanomaly.ui import session
 from finanomaly.ui.breakdown import one_way, three_way, two_way
-from finanomaly.ui.groups import groups_of
+from finanomaly.ui.current import groups_of
 from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import empty_state, page_header
 

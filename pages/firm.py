@@ -2,17 +2,16 @@
 
 import streamlit as st
 
-from finanomaly.engagement.review import present_reviews
 from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.worklist import worklist
 from finanomaly.screening.breakdown import suggested_namings
 from finanomaly.screening.firm import is_scored
 from finanomaly.ui import session
+from finanomaly.ui.current import current_judgements, current_namings, current_reviews
 from finanomaly.ui.expected import show_expected
 from finanomaly.ui.extra_views import firm_views
 from finanomaly.ui.firm import figures, picker, score
 from finanomaly.ui.firm.review_card import review_card
-from finanomaly.ui.groups import current_judgements, current_namings
 from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import page_header
 
@@ -21,7 +20,7 @@ if session.statements() is None:
 panel = session.require_panel()
 flags = session.require_flags() if current_run(session.engagement()) else None
 source = flags.population.run if flags else figures.unscreened()
-reviews = present_reviews(session.engagement(), panel)
+reviews = current_reviews()
 order = (worklist(flags, reviews) if flags else reviews).index.to_numpy()
 position = picker.chosen_position(panel, order)
 
@@ -44,6 +43,7 @@ views = {
     "Forensic scores": lambda: figures.show_forensic_scores(source, position),
 }
 if flags is None:
+    views["Expected amounts"] = lambda: show_expected(source.reports, position)
     lazy_tabs(views, key="firm tab")
     st.stop()
 

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from finanomaly.engagement.review import present_reviews
 from finanomaly.ui import session
+from finanomaly.ui.current import current_reviews
 from finanomaly.ui.extra_views import list_views
 from finanomaly.ui.screening.changes import show_changes
 from finanomaly.ui.screening.left_out import firms_apart, reports_set_aside
@@ -21,7 +21,7 @@ def screening() -> None:
         page_header("Screening", "Which firms should be looked at first?")
     flags = session.require_flags()
     run = flags.population.run
-    reviews = present_reviews(session.engagement(), run.panel)
+    reviews = current_reviews()
     with tools.container(horizontal=True, horizontal_alignment="right"):
         period_picker(flags.population)
         threshold_options(flags)

@@ -1,8 +1,8 @@
 """What goes in the file? The state of the review, sign-off and the report."""
 
-from finanomaly.engagement.review import present_reviews
 from finanomaly.engagement.worklist import worklist
 from finanomaly.ui import session
+from finanomaly.ui.current import current_reviews
 from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import page_header
 from finanomaly.ui.workpaper.signing import show_log, sign_off
@@ -11,7 +11,7 @@ from finanomaly.ui.workpaper.worklist import labels_offer, progress, worklist_ta
 page_header("Workpaper", "What goes in the file?")
 flags = session.require_flags()
 run = flags.population.run
-reviews = present_reviews(session.engagement(), run.panel)
+reviews = current_reviews()
 work = worklist(flags, reviews)
 
 progress(work)

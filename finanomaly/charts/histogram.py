@@ -10,6 +10,7 @@ from finanomaly.wording import number
 
 AXIS_PIXELS = 56
 _BINS = 60
+_DOTTED = {"color": theme.FLAGGED, "width": 2, "dash": "dot"}
 # A few firms far below typical would otherwise squeeze the end that matters.
 _LOWEST_SHARE = 0.002
 
@@ -45,22 +46,37 @@ def index_histogram(
     place = np.log10 if log else np.asarray
     low, high = place(bins["low"].to_numpy()), place(bins["high"].to_numpy())
     shape = {
+        "type": "bar",
         "x": (low + high) / 2,
         "width": 0.88 * (high - low),
         "customdata": bins[["low", "high"]].to_numpy(),
         "hovertemplate": "%{y:,} from %{customdata[0]:.3~r} to %{customdata[1]:.3~r}",
     }
-    ticks = round_ticks(bins["low"].iloc[0], bins["high"].iloc[-1]) if log else []
-    most = 3 * bins["count"].max() ** 1.1
-    drawn = theme.figure(
-        go.Bar(y=bins["count"], name="All", marker_color=theme.faded(theme.FIRM, 0.55), **shape),
-        go.Bar(y=bins["flagged"], name="Flagged", marker_color=theme.FLAGGED, **shape),
+    ends, most = (bins["low"].iloc[0], bins["high"].iloc[-1]), 3 * bins["count"].max() ** 1.1
+    across = {"range": [low[0], high[-1]]}
+    if log:
+        ticks = round_ticks(*ends)
+        across |= {"tickvals": list(np.log10(ticks)), "ticktext": [f"{tick:,g}" for tick in ticks]}
+    notes, lines = [_note("Anomaly index, where about 1 is typical", 0, "left", xref="paper")], []
+    if cutoff is not None:
+        x = float(place(np.clip(cutoff, *ends)))
+        # On the left half, the label would run into the title.
+        side, y = ("right", 1) if x > (low[0] + high[-1]) / 2 else ("left", 0.88)
+        notes.append(_note(f" Cut-off {number(cutoff)} ", x, side, y=y))
+        lines.append(
+            {"type": "line", "x0": x, "x1": x, "yref": "paper", "y0": 0, "y1": 1, "line": _DOTTED}
+        )
+    return theme.figure(
+        {"y": bins["count"], "name": "All", "marker_color": theme.faded(theme.FIRM, 0.55), **shape},
+        {"y": bins["flagged"], "name": "Flagged", "marker_color": theme.FLAGGED, **shape},
         height=176,
         margin={"l": AXIS_PIXELS, "t": 0, "b": 34},
         barmode="overlay",
         showlegend=False,
         dragmode=False,
-        xaxis={"range": [low[0], high[-1]]},
+        annotations=notes,
+        shapes=lines,
+        xaxis=across,
         yaxis={
             "title": {"text": plural.capitalize(), "standoff": 6},
             "type": "log",
@@ -69,18 +85,8 @@ def index_histogram(
             "tickformat": ",",
         },
     )
-    if log:
-        drawn.update_xaxes(tickvals=np.log10(ticks), ticktext=[f"{tick:,g}" for tick in ticks])
-    title = {"text": "Anomaly index, where a typical one is about 1", "showarrow": False}
-    drawn.add_annotation(xref="paper", yref="paper", x=0, y=1, xanchor="left", **title)
-    if cutoff is not None:
-        shown = np.clip(cutoff, bins["low"].iloc[0], bins["high"].iloc[-1])
-        _mark_cutoff(drawn, float(place(shown)), cutoff, (low[0] + high[-1]) / 2)
-    return drawn
 
 
-def _mark_cutoff(drawn: go.Figure, x: float, cutoff: float, middle: float) -> None:
-    line = {"color": theme.FLAGGED, "width": 2, "dash": "dot"}
-    label = {"text": f" Cut-off {number(cutoff)} ", "xanchor": "right" if x > middle else "left"}
-    drawn.add_shape(type="line", x0=x, x1=x, yref="paper", y0=0, y1=1, line=line)
-    drawn.add_annotation(x=x, yref="paper", y=1 if x > middle else 0.88, showarrow=False, **label)
+def _note(text: str, x: float, side: str, **details: object) -> dict[str, object]:
+    note = {"text": text, "x": x, "xanchor": side, "yref": "paper", "y": 1, "showarrow": False}
+    return note | details

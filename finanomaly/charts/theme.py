@@ -34,14 +34,11 @@ def plain(text: object) -> str:
 
 def figure(*traces: Any, height: int = 320, **layout: Any) -> go.Figure:
     """A Plotly figure with tight margins, and its legend above the plot."""
-    drawn = go.Figure(
-        traces,
-        {
-            "height": height,
-            "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
-            "colorway": SERIES,
-            "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
-            "modebar": {"remove": ["lasso", "select", "autoscale", "zoomin", "zoomout"]},
-        },
-    )
-    return drawn.update_layout(**layout)
+    usual: dict[str, Any] = {
+        "margin": {"l": 0, "r": 8, "t": 8, "b": 0},
+        "legend": {"orientation": "h", "x": 0, "y": 1.02, "yanchor": "bottom"},
+        "modebar": {"remove": ["lasso", "select", "autoscale", "zoomin", "zoomout"]},
+    }
+    # Merged here, since `update_layout` takes several times as long.
+    merged = {name: part | layout.pop(name, {}) for name, part in usual.items()}
+    return go.Figure(traces, {"height": height, "colorway": SERIES, **merged, **layout})

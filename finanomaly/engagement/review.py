@@ -65,6 +65,11 @@ def review_history(engagement: Engagement, panel: Panel, position: int) -> list[
     ]
 
 
+def reviews_saved(engagement: Engagement) -> int:
+    """It rises with every change to any review."""
+    return int(engagement.query("SELECT count(*) FROM reviews")[0][0])
+
+
 def present_reviews(engagement: Engagement, panel: Panel) -> pd.DataFrame:
     """The reviews of this panel's reports, indexed by position, with the figures `changed`."""
     saved = pd.DataFrame(map(tuple, engagement.query(_PRESENT)), columns=_COLUMNS, dtype="str")

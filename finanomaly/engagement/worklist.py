@@ -8,7 +8,7 @@ from finanomaly.screening.threshold import Flags
 from finanomaly.wording import counted
 
 FLAGGED, BY_HAND, REVIEWED = "Flagged", "Added by hand", "Reviewed, not flagged"
-_UNREVIEWED = {"disposition": OPEN} | dict.fromkeys(["owner", "note", "changed", "who", "at"], "")
+_REVIEW_COLUMNS = ["disposition", "owner", "note", "changed", "who", "at"]
 
 
 def worklist(flags: Flags, reviews: pd.DataFrame) -> pd.DataFrame:
@@ -28,7 +28,8 @@ def worklist(flags: Flags, reviews: pd.DataFrame) -> pd.DataFrame:
 
 def with_reviews(table: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
     """Adds the review to any table that is indexed by position."""
-    return table.join(reviews[list(_UNREVIEWED)]).fillna(_UNREVIEWED)
+    found = reviews[_REVIEW_COLUMNS].reindex(table.index, fill_value="")
+    return pd.concat([table, found.replace({"disposition": {"": OPEN}})], axis=1)
 
 
 def status(work: pd.DataFrame) -> pd.Series:

@@ -12,6 +12,7 @@ from finanomaly.features.ratios import FAMILIES, indicator
 from finanomaly.features.reports import Reports
 from finanomaly.screening.run import Run
 from finanomaly.screening.threshold import Flags
+from finanomaly.statements.checks.catalogue import CHECKS
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.vocabulary import ITEMS
 
@@ -27,9 +28,9 @@ def firm_names(rows: pd.DataFrame) -> pd.Series:
 
 def matches(panel: Panel, positions: Ints, search: str) -> Mask:
     """Which rows have every word of the search in their name or identifier."""
-    columns = panel.rows.filter(["firm", "name"]).iloc[positions]
     found = np.ones(len(positions), dtype=bool)
     for word in search.split():
+        columns = panel.rows.filter(["firm", "name"]).iloc[positions]
         hits = [text.str.contains(word, case=False, regex=False) for _, text in columns.items()]
         found &= np.any(hits, axis=0)
     return found
@@ -60,6 +61,17 @@ def statements(panel: Panel, shown: int) -> pd.DataFrame:
         now, last = panel.rows.iloc[[shown, before]][table.index].to_numpy(dtype=float)
         table.insert(0, CHANGE, divide(now - last, np.abs(last)))
     return table.rename(index=ITEMS).rename_axis(index="Item", columns=None)
+
+
+def check_notes(panel: Panel, positions: Ints) -> pd.DataFrame:
+    """What the data checks found in these reports: a `note` for each `position` and check."""
+    reports = panel.rows[["firm", "period"]].iloc[positions].reset_index(names="position")
+    found = reports.merge(panel.findings[panel.findings["firm"].isin(reports["firm"])])
+    notes = [
+        (position, f"{CHECKS[code].title}: {'; '.join(details.dropna())}. {CHECKS[code].effect}.")
+        for (position, code), details in found.groupby(["position", "check"])["detail"]
+    ]
+    return pd.DataFrame(notes, columns=["position", "note"])
 
 
 def ratio_families(reports: Reports) -> dict[str, list[Indicator]]:

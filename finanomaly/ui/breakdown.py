@@ -14,7 +14,6 @@ from finanomaly.charts.breakdown import (
     rate_chart,
 )
 from finanomaly.engagement.judgements import save_namings
-from finanomaly.engagement.review import present_reviews
 from finanomaly.screening.breakdown import (
     SMALL_GROUP,
     Concentration,
@@ -28,9 +27,9 @@ from finanomaly.screening.threshold import Flags
 from finanomaly.spreadsheets import csv_bytes
 from finanomaly.statements.vocabulary import GROUPINGS
 from finanomaly.ui import session
+from finanomaly.ui.current import current_judgements, current_namings, current_reviews
 from finanomaly.ui.downloads import download_button
 from finanomaly.ui.firm_table import MOST_ROWS, shown_of
-from finanomaly.ui.groups import current_judgements, current_namings
 from finanomaly.ui.screening.ranked_list import flagged_table
 from finanomaly.ui.stored_values import show_value
 from finanomaly.ui.text import plain
@@ -98,8 +97,8 @@ def two_way(flags: Flags, groups: pd.DataFrame) -> None:
 def three_way(flags: Flags, groups: pd.DataFrame) -> None:
     table = breakdown(flags, groups)
     caption = (
-        f"Up to {_MOST_IN_SPACE} groups each way. Size and colour show the mean index. Drag to turn "
-        "it; perspective distorts, so read figures from the table."
+        f"Up to {_MOST_IN_SPACE} groups each way. Size and colour show the mean index. Drag to "
+        "turn it; perspective distorts, so read figures from the table."
     )
     st.card("Sector, region and legal form", caption=caption).plotly_chart(
         cube_chart(leading(table, list(groups), _MOST_IN_SPACE)),
@@ -178,7 +177,7 @@ def _firms_of(flags: Flags, groups: pd.DataFrame, group: dict[str, str]) -> None
     title = " × ".join(group.values())
     st.subheader(f"{plain(title)}: {counted(kept.count, 'firm')} flagged", anchor=False)
     if kept.count:
-        reviews = present_reviews(session.engagement(), flags.population.run.panel)
+        reviews = current_reviews()
         flagged_table(first_rows(kept, MOST_ROWS), groups, reviews, key=f"firms of {title}")
         shown_of(kept.count)
 

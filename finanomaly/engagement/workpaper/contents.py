@@ -8,6 +8,7 @@ import pandas as pd
 
 from finanomaly.engagement.judgements import Judgements
 from finanomaly.engagement.models import stored_models
+from finanomaly.engagement.results import results
 from finanomaly.engagement.review import present_reviews
 from finanomaly.engagement.runs import StoredRun
 from finanomaly.engagement.statements import Inputs, stored_statements
@@ -115,11 +116,24 @@ class Workpaper:
             },
             "Limits": {f"Limit {count}": limit for count, limit in enumerate(LIMITS, 1)},
             **screening_facts(self.flags, self.judged),
+            "Evidence of quality": self._evaluation(),
             "Reading options": {
                 name: str(value) for name, value in options.items() if value is not None
             },
             "Reading notes": {f"Note {count}": note for count, note in enumerate(notes, 1)},
         }
+
+    def _evaluation(self) -> dict[str, str]:
+        """The newest evaluation of these statements, with its verdict on each detector tried."""
+        for result in results(self.engagement, "evaluation"):
+            if result.statements_id == self.run.statements_id:
+                details = result.details
+                verdicts = {entry["title"]: entry["sentence"] for entry in details["verdicts"]}
+                return {
+                    "Test": " ".join([details["description"], *details["cautions"]]),
+                    **verdicts,
+                }
+        return {"Test": "No evaluation was run on these statements."}
 
     def workbook(self) -> bytes:
         run, work = self.flags.population.run, self.work

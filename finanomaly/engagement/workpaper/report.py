@@ -11,16 +11,18 @@ import pandas as pd
 from finanomaly import wording
 from finanomaly.charts import theme
 from finanomaly.charts.histogram import index_bins, round_ticks
+from finanomaly.engagement.review import CONFIRMED
 from finanomaly.engagement.workbook import breakdowns, details_of
 from finanomaly.engagement.worklist import is_outstanding, status, tally
 from finanomaly.engagement.workpaper.contents import PREPARED, REVIEWED, Workpaper
 from finanomaly.features.history import indicator_of
 from finanomaly.screening.breakdown import SMALL_GROUP, concentration, named_groups
-from finanomaly.screening.firm import firm_names, reports_of_firm
+from finanomaly.screening.firm import check_notes, firm_names, reports_of_firm
 from finanomaly.screening.flagged_list import evidence
 from finanomaly.screening.threshold import Flags
 from finanomaly.statements.checks.summary import check_counts
 from finanomaly.statements.panel import SOURCE_COLUMNS
+from finanomaly.statements.reading.synonyms import READING_FIELDS
 from finanomaly.statements.vocabulary import FIELDS, GROUPINGS
 
 Record = dict[str, Any]
@@ -34,6 +36,7 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_TEMPLATES.globals["CONFIRMED"] = CONFIRMED
 _TEMPLATES.filters |= {
     "count": "{:,}".format,
     "share": "{:.1%}".format,
@@ -121,8 +124,13 @@ def _mapping(mapping: pd.DataFrame) -> pd.DataFrame:
     files = used.groupby(["column", "field"], sort=False)["file"].agg(", ".join).reset_index()
     every_file = ", ".join(mapping["file"].unique())
     return files.assign(
-        field=files["field"].replace(FIELDS), file=files["file"].replace(every_file, "All")
+        field=files["field"].map(_field_in_words), file=files["file"].replace(every_file, "All")
     )
+
+
+def _field_in_words(field: str) -> str:
+    title = (FIELDS | READING_FIELDS).get(field.lstrip("+-"), field)
+    return title + {"+": ", added", "-": ", deducted"}.get(field[:1], "")
 
 
 def _firms(paper: Workpaper) -> list[Record]:
@@ -135,6 +143,7 @@ def _firms(paper: Workpaper) -> list[Record]:
     units = [indicator_of(feature).unit for feature in reasons["feature"]]
     parts = {
         "reasons": _by_position(reasons.assign(unit=units)),
+        "checks": _by_position(check_notes(run.panel, positions)),
         "differences": _by_position(expected[expected["investigate"]]),
         "forensic": _by_position(details["Forensic scores"].dropna(subset="value")),
     }

@@ -13,6 +13,7 @@ from finanomaly.features.peer_figures import PeerFigures
 from finanomaly.features.reports import Reports
 from finanomaly.screening.firm import (
     CHANGE,
+    check_notes,
     is_scored,
     ratio_families,
     reports_of_firm,
@@ -20,7 +21,6 @@ from finanomaly.screening.firm import (
     trend,
 )
 from finanomaly.screening.run import Run
-from finanomaly.statements.checks.catalogue import CHECKS
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
 from finanomaly.ui import session
 from finanomaly.ui.text import plain
@@ -114,14 +114,8 @@ def show_forensic_scores(source: Run | Unscreened, position: int) -> None:
 
 def data_notes(panel: Panel, position: int) -> None:
     """What the data checks found in this report, so that an error is not taken for a lead."""
-    firm, period = panel.rows[["firm", "period"]].iloc[position]
-    findings = panel.findings[panel.findings["firm"] == firm]
-    notes = []
-    for code, found in findings[findings["period"] == period].groupby("check"):
-        details = "; ".join(found["detail"].dropna().unique())
-        notes.append(f"**{CHECKS[code].title}.** {plain(details)}. {CHECKS[code].effect}.")
-    if notes:
-        st.info("  \n".join(notes), icon=":material/rule:")
+    if notes := check_notes(panel, np.array([position]))["note"].tolist():
+        st.info("  \n".join(map(plain, notes)), icon=":material/rule:")
 
 
 def _behind_the_reasons(source: Run | Unscreened, position: int) -> dict[str, list[Indicator]]:

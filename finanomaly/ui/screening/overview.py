@@ -15,8 +15,8 @@ from finanomaly.screening.facts import LATEST, size_covered
 from finanomaly.screening.population import Population
 from finanomaly.screening.threshold import Flags
 from finanomaly.ui import session
+from finanomaly.ui.current import current_judgements
 from finanomaly.ui.downloads import download_button
-from finanomaly.ui.groups import current_judgements
 from finanomaly.ui.metrics import metrics
 from finanomaly.ui.stored_values import show_value
 from finanomaly.ui.text import plain, problems_shown

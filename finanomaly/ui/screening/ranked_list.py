@@ -11,9 +11,9 @@ from finanomaly.screening.shortlist import Filters, first_rows, narrowed
 from finanomaly.screening.threshold import Flags
 from finanomaly.statements.vocabulary import GROUPINGS
 from finanomaly.ui import session
+from finanomaly.ui.current import current_judgements, groups_of
 from finanomaly.ui.downloads import download_button
 from finanomaly.ui.firm_table import FLAGGED_COLUMNS, MOST_ROWS, firm_table
-from finanomaly.ui.groups import current_judgements, groups_of
 from finanomaly.ui.stored_values import show_value
 from finanomaly.wording import counted
 

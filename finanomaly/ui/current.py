@@ -1,0 +1,45 @@
+"""The open engagement's judgements, reviews and groups, kept between reruns."""
+
+import pandas as pd
+import streamlit as st
+
+from finanomaly.engagement.judgements import Judgements, judgements
+from finanomaly.engagement.review import present_reviews, reviews_saved
+from finanomaly.screening.breakdown import Naming, Namings, named_groups, suggested_namings
+from finanomaly.screening.population import Population
+from finanomaly.ui import session
+
+
+def current_judgements() -> Judgements:
+    return judgements(session.engagement(), session.stored_run())
+
+
+def current_namings() -> dict[str, Naming | None]:
+    return {**_suggested(session.run_key()), **current_judgements().namings}
+
+
+def current_reviews() -> pd.DataFrame:
+    engagement = session.engagement()
+    return _reviews(engagement.id, session.require_statements().id, reviews_saved(engagement))
+
+
+def groups_of(firms: Population) -> pd.DataFrame:
+    """Each firm's sector, region and legal form, under the names that the auditor chose."""
+    return _groups(session.run_key(), firms.period, current_namings(), firms)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _reviews(engagement_id: str, statements_id: int, saved: int) -> pd.DataFrame:
+    return present_reviews(session.engagement(), session.require_panel())
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _suggested(run_key: tuple[str, int]) -> Namings:
+    return suggested_namings(session.run_by_id(run_key[1]).panel)
+
+
+@st.cache_resource(max_entries=16, show_spinner=False)
+def _groups(
+    run_key: tuple[str, int], period: str | None, namings: Namings, _firms: Population
+) -> pd.DataFrame:
+    return named_groups(_firms.run.panel, _firms.positions, namings)

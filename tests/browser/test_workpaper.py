@@ -1,0 +1,73 @@
+"""From an upload to a signed workpaper that someone else can re-perform."""
+
+import pandas as pd
+import pytest
+
+from finanomaly.cli import main
+from finanomaly.engagement.review import present_reviews
+from finanomaly.engagement.statements import load_panel
+from tests.archives import members_of, with_figure_altered, zipped
+from tests.screened import MARKUP, register
+
+
+def verify(archive):
+    with pytest.raises(SystemExit) as ended:
+        main(["verify", str(archive)])
+    return ended.value.code
+
+
+def test_upload_review_sign_and_verify(app, tmp_path, capsys):
+    rows = register().rows.drop(columns=["label", "label_date"])
+    rows.to_csv(tmp_path / "clients.csv", index=False)
+    app.open()
+    app.upload(tmp_path / "clients.csv")
+    app.click("Confirm and screen")
+    app.see("Flagged for review")
+
+    app.go("Firm")
+    app.choose("Disposition", "Misstatement confirmed")
+    # Straight on to the next firm, without leaving the note first.
+    app.page.get_by_label("Note", exact=True).fill(MARKUP)
+    app.click("Next")
+    app.see("2 of ")
+    assert app.page.get_by_label("Note", exact=True).input_value() == ""
+
+    app.go("Workpaper")
+    app.choose("Disposition", "Explained")
+    app.click("Apply to")
+    app.see("none outstanding")
+    reviews = present_reviews(app.engagement, load_panel(app.engagement, 1))
+    assert reviews.set_index("disposition")["note"]["Misstatement confirmed"] == MARKUP
+
+    app.tab("Report and sign-off")
+    app.fill("Reason for the threshold", "Time for three visits")
+    app.page.get_by_label("Preparer's name").fill("Ann Lee")
+    app.click("Sign as preparer")
+    app.page.get_by_label("Reviewer's name").fill("Bo Chen")
+    app.click("Sign as reviewer")
+    app.see("Reviewed by Bo Chen")
+    report = app.download("Signed report")
+    sheets = pd.read_excel(app.download("Signed workbook"), sheet_name=None, engine="calamine")
+    assert sheets["Sign-off"]["name"].tolist() == ["Ann Lee", "Bo Chen"]
+    app.go("Screening")
+    app.see("Version 1 of the workpaper is signed")
+    assert not app.page.get_by_role("slider").count()
+    app.go("Engagements")
+    archive = app.download("Export")
+
+    offline = app.page.context.new_page()
+    requested = []
+    offline.on("request", lambda request: requested.append(request.url))
+    offline.goto(report.as_uri())
+    words = offline.locator("body").inner_text()
+    assert all(text in words for text in ("Ann Lee", "Bo Chen", "Time for three visits", MARKUP))
+    assert requested == [report.as_uri()]
+
+    assert verify(archive) == 0
+    assert "Signed version 1" in capsys.readouterr().out
+    altered = with_figure_altered(
+        members_of(archive.read_bytes()), "clients.csv", 5, "revenue", lambda amount: amount + 1
+    )
+    archive.write_bytes(zipped(altered))
+    assert verify(archive) == 1
+    assert rows["firm"][5] in capsys.readouterr().out
