@@ -11,6 +11,8 @@ MEASURE_NAMES = {"auc": "AUC", "f1": "F1"}
 
 def experiment_chart(results: pd.DataFrame, experiment: Experiment, measure: str) -> go.Figure:
     """Means over the folds, with a standard deviation each way."""
+    # AUC starts just under chance, and F1 at zero.
+    lowest = min(0.45, results["auc"].min() - 0.05) if measure == "auc" else -0.01
     across = "condition" if experiment.varies else "title"
     series = [
         go.Scatter(
@@ -31,5 +33,5 @@ def experiment_chart(results: pd.DataFrame, experiment: Experiment, measure: str
         scattergap=0.85,
         showlegend=bool(experiment.varies),
         xaxis={"type": "category", "title": experiment.varies},
-        yaxis={"title": MEASURE_NAMES[measure]},
+        yaxis={"title": MEASURE_NAMES[measure], "autorange": "max", "range": [lowest, None]},
     )

@@ -10,13 +10,13 @@ from finanomaly.errors import InputError
 from finanomaly.evaluation.baselines import LABEL_FREE, LABEL_TRAINED
 from finanomaly.evaluation.contenders import Contender, DetectorContender, Fitted
 from finanomaly.evaluation.plan import Plan
-from finanomaly.evaluation.planted import NO_PROBES, Planting
+from finanomaly.evaluation.planted import NO_PROBES, PLANTED_SHARE, Planting
 from finanomaly.evaluation.protocols import Protocol, default_protocol, paper_split
 from finanomaly.evaluation.scoreboard import scoreboard
 from finanomaly.evaluation.trial import Entry, Trial, in_stages, run_trial
 from finanomaly.evaluation.verdict import Verdict, verdict
 from finanomaly.statements.panel import Panel
-from finanomaly.wording import counted
+from finanomaly.wording import counted, percent
 
 FEW_CASES, SUSPICIOUS_AUC = 50, 0.85
 PLANTED_CAUTION = (
@@ -110,7 +110,10 @@ def assess(panel: Panel, plan: Plan, on_progress: OnProgress = quietly) -> Asses
 
 def _protocols(panel: Panel, plan: Plan) -> tuple[list[Protocol], list[str]]:
     """The honest split and those of the papers that the labels allow, and why the rest don't."""
-    protocols, refusals = [default_protocol(panel, plan.seed, plan.cutoff)], []
+    try:
+        protocols, refusals = [default_protocol(panel, plan.seed, plan.cutoff)], []
+    except InputError as refusal:
+        raise InputError(f"{refusal} A test on planted misstatements needs no labels.") from None
     for name in dict.fromkeys(plan.splits):
         try:
             protocols.append(paper_split(panel, name, plan.seed))
@@ -128,9 +131,14 @@ def _measured_detectors(board: pd.DataFrame) -> pd.DataFrame:
 
 def _cautions(panel: Panel, measured: pd.DataFrame, planted: bool) -> list[str]:
     cases = int(measured["misstated"].max())
+    rate = cases / measured["reports"].max()
     cautions = {
         "The statements are simulated, so these figures are not evidence.": panel.simulated,
         PLANTED_CAUTION: planted,
+        f"With so few firms, {percent(rate)} of the test reports had to be altered. That flatters "
+        "precision, and caps the share that a short list can find.": (
+            planted and rate > 2 * PLANTED_SHARE
+        ),
         f"The test has only {counted(cases, 'case')}: go by the intervals.": cases < FEW_CASES,
         f"An AUC above {SUSPICIOUS_AUC} is rare for real misstatements. Check that no column gives "
         "the label away, and that the figures are as first filed.": (

@@ -70,7 +70,7 @@ def run_experiment(
     return table
 
 
-def network_count(experiment: Experiment) -> int:
+def training_count(experiment: Experiment) -> int:
     detectors = sum(isinstance(entry, DetectorContender) for entry in experiment.contenders)
     return detectors * sum(1 if condition.split else FOLDS for condition in experiment.conditions)
 

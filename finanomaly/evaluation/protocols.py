@@ -85,7 +85,7 @@ def later_periods(
         try:
             return checked(protocol, panel)
         except InputError as refusal:
-            refusals.append(f"With a cut-off at {period}: {refusal}")
+            refusals.append(f"With a cut-off at {period}{_dated(panel, period)}: {refusal}")
     raise InputError(refusals[0] + ("" if cutoff else " No other cut-off leaves enough."))
 
 
@@ -167,10 +167,13 @@ def _until_enough(turns: Iterable[Fold], labels: Floats, enough: int) -> tuple[F
     return tuple(folds)
 
 
+def _dated(panel: Panel, cutoff: str) -> str:
+    return f" and only the labels known by the end of {cutoff}" * has_label_dates(panel)
+
+
 def _describe_later(panel: Panel, cutoff: str, groups: int, turns: int) -> str:
-    dated = f", with only the labels known by the end of {cutoff}" * has_label_dates(panel)
     return (
-        f"Firms are dealt into {groups} groups. Each model is trained on the other groups' reports "
-        f"up to {cutoff}{dated}, and tested on the held-out group's later reports. "
-        f"{turns} of the {groups} groups {'was' if turns == 1 else 'were'} tested."
+        f"Firms are dealt into {groups} groups. Each model gets the other groups' reports up to "
+        f"{cutoff}{_dated(panel, cutoff)}, and is tested on the held-out group's later reports. "
+        f"Groups tested: {turns}."
     )

@@ -128,11 +128,11 @@ def threshold_measures(test: Outcomes, threshold: float) -> dict[str, tuple[str,
     cells, draws = test.confusion(threshold), confusion_draws(test, threshold, seed=0)
     measures = {}
     for name, (heading, form) in _AT_THRESHOLD.items():
-        ends = interval(pd.Series([getattr(draw, name) for draw in draws]).to_numpy())
-        if pd.isna(value := getattr(cells, name)):
-            measures[heading] = "–", ""
-        else:
-            measures[heading] = form.format(value), " to ".join(map(form.format, ends))
+        value = getattr(cells, name)
+        low, high = interval(pd.Series([getattr(draw, name) for draw in draws]).to_numpy())
+        # Resampling three hits out of three always gives 100%, which is no interval.
+        ends = f"{form.format(low)} to {form.format(high)}" if low < high else "no interval"
+        measures[heading] = "–" if pd.isna(value) else form.format(value), ends
     return measures
 
 

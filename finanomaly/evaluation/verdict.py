@@ -41,7 +41,7 @@ def verdict(trial: Trial, board: pd.DataFrame, title: str, seed: int, planted: b
         evidence = f"its ranking is only slightly better than chance ({auc})"
     else:
         found = percent(test.top(USUAL_SHARE).hits / test.misstated_count)
-        evidence = f"its top {percent(USUAL_SHARE).replace('.0', '')} holds {found} of them ({auc})"
+        evidence = f"its top {USUAL_SHARE:.0%} holds {found} of them ({auc})"
     if test.coverage < FULL_COVERAGE:
         evidence += f" among the {percent(test.coverage)} of reports that it could score"
     worth = "useful" if graded == "useful" else f"of {graded}"

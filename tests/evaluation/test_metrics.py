@@ -9,6 +9,7 @@ from sklearn.metrics import ndcg_score
 from finanomaly.errors import InputError
 from finanomaly.evaluation import bootstrap
 from finanomaly.evaluation.metrics import Confusion, Outcomes
+from finanomaly.evaluation.tables import threshold_measures
 from finanomaly.evaluation.thresholds import Costs, best_f1_threshold, cheapest_threshold
 
 
@@ -105,6 +106,12 @@ def test_repeating_a_firms_reports_does_not_narrow_the_intervals():
     once = widths(outcomes(labels, scores))
     assert widths(outcomes(*repeated, np.arange(2700) // 9)) == pytest.approx(once, rel=0.1)
     assert widths(outcomes(*repeated)) == pytest.approx(once / 3, rel=0.25)
+
+
+def test_a_measure_that_no_resample_can_move_claims_no_interval():
+    measures = threshold_measures(outcomes([1, 1, 1, 0, 0], [5, 4, 1, 1, 1]), 2)
+    assert measures["Precision"] == ("100.0%", "no interval")
+    assert measures["Recall"] == ("66.7%", "0.0% to 100.0%")
 
 
 def test_suggested_thresholds_are_the_best_of_all():

@@ -113,7 +113,7 @@ def test_more_groups_are_tested_only_while_cases_are_scarce():
 def test_the_cutoff_moves_to_where_the_labels_are():
     early = PANEL.with_rows(PANEL.rows.assign(label=PANEL.labels * (PANEL.steps <= 2018)))
     assert "up to 2017" in protocols.later_periods(early, 0).description
-    with pytest.raises(InputError, match=r"cut-off at 2018: Too few .* test rows hold 0"):
+    with pytest.raises(InputError, match=r"known by the end of 2018: Too few .* test rows hold 0"):
         protocols.later_periods(early, 0, "2018")
     with pytest.raises(InputError, match="a period before the last"):
         protocols.later_periods(early, 0, "2020")

@@ -76,7 +76,7 @@ def _measures(test: Outcomes, threshold: float) -> None:
     for column, (name, (value, ends)) in zip(
         st.columns(len(measures)), measures.items(), strict=True
     ):
-        column.metric(name, value, delta_description=ends or None, help="With its 95% interval.")
+        column.metric(name, value, delta_description=ends, help="With its 95% interval.")
 
 
 def _curves(assessment: Assessment, title: str, threshold: float, mark: str, key: str) -> None:

@@ -7,7 +7,7 @@ from finanomaly.engagement.evaluations import EXPERIMENT, results_for
 from finanomaly.engagement.jobs import start_job
 from finanomaly.engagement.results import Result
 from finanomaly.evaluation.experiment_catalogue import EXPERIMENTS, Experiment
-from finanomaly.evaluation.experiments import method_notes, network_count
+from finanomaly.evaluation.experiments import method_notes, training_count
 from finanomaly.evaluation.tables import experiment_table, remarks
 from finanomaly.spreadsheets import csv_bytes
 from finanomaly.statements.panel import Panel
@@ -32,7 +32,7 @@ def show_experiments(panel: Panel) -> None:
     )
     preset = sizes.selectbox("Network settings", ["default", "published"])
     experiment = EXPERIMENTS[name]
-    st.write(f"{experiment.question} This trains {network_count(experiment)} networks.")
+    st.write(f"{experiment.question} This trains the detector {training_count(experiment)} times.")
     options = {"preset": preset, "planted": wants_planted(panel, "experiment")}
     if st.button("Run experiment", type="primary", disabled=busy):
         arguments = {"statements_id": statements_id, "experiment": name, "options": options}
