@@ -67,7 +67,7 @@ class AttentionLstm(Classifier):
         """For each head, the weight that each `period` gives to the period it `looks_at`."""
         values = self.arrange(self.inputs, self.settings, reports)
         _, weights = self._focus(values)
-        present = ~np.isnan(values).all(axis=2)
+        present = np.asarray(~np.isnan(values).all(axis=2))
         shown = np.broadcast_to(present[:, None, :, None] & present[:, None, None], weights.shape)
         cells = rows, heads, periods, seen = np.nonzero(shown)
         return pd.DataFrame(

@@ -28,8 +28,8 @@ class Heat:
     ) -> Self:
         """A cell's attention is what its period receives from the others, times its gate."""
         belongs = np.eye(gates.shape[-1], dtype=np.float32)[indicator_numbers]
-        known = ~np.isnan(values) @ belongs > 0
-        received = (heads.mean(axis=1) * known.any(axis=2)[..., None]).sum(axis=1)
+        known: Mask = ~np.isnan(values) @ belongs > 0
+        received = (heads.mean(axis=1) * known.any(axis=2, keepdims=True)).sum(axis=1)
         attention = received[..., None] * gates * known
         attention /= np.maximum(attention.sum(axis=(1, 2), keepdims=True), 1e-12)
         return cls(np.where(known, attention, np.nan), np.where(known, effects @ belongs, np.nan))

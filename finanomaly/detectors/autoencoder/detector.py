@@ -104,7 +104,7 @@ class Autoencoder(Detector):
         )
 
     def score(self, reports: Reports) -> Floats:
-        scores = blend(*self._pairs(reports).T, self.settings.alpha)
+        scores = self._scores(self._pairs(reports))
         return np.asarray((scores + _FLOOR) / (np.median(self._training_scores) + _FLOOR))
 
     def drivers(self, reports: Reports) -> pd.DataFrame:
@@ -142,7 +142,10 @@ class Autoencoder(Detector):
 
     @property
     def _training_scores(self) -> Floats:
-        return blend(*self.training_pairs.T, self.settings.alpha)
+        return self._scores(self.training_pairs)
+
+    def _scores(self, pairs: Floats) -> Floats:
+        return blend(pairs[:, 0], pairs[:, 1], self.settings.alpha)
 
     def _figures(self, reports: Reports) -> Iterator[tuple[Floats, Floats, Floats]]:
         """A part at a time: the scaled figures, their errors and their rarities."""

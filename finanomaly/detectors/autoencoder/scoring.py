@@ -21,7 +21,7 @@ class Range:
         return cls(low, high if high > low else low + 1)
 
     def scaled(self, values: Floats) -> Floats:
-        return np.maximum(values - self.low, 0) / (self.high - self.low)
+        return np.asarray(np.maximum(values - self.low, 0) / (self.high - self.low))
 
 
 def published_rarity(shares: Floats) -> Floats:

@@ -44,7 +44,7 @@ class Pool:
 
     def draw_any(self, size: int, random: np.random.Generator) -> Floats:
         """Values of `size` rows, whether or not they are labelled."""
-        return self.values[random.choice(self.rows, size)]
+        return self.values.take(random.choice(self.rows, size), axis=0)
 
 
 def with_synthetic_rows(values: Floats, labels: Floats, seed: int) -> tuple[Floats, Floats]:

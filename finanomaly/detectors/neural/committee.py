@@ -17,6 +17,8 @@ from finanomaly.detectors.neural.network import Network
 from finanomaly.detectors.neural.settings import ClassifierSettings
 
 _FEWEST_STEPS, _VALIDATION_ROWS, _VALIDATION_BATCH = 10, 2048, 512
+# With more misstated reports than this there is less to guard against, and the noise fades.
+_FEW_MISSTATED, _LEAST_NOISE_SHARE = 400, 0.25
 # The mean and the standard deviation of a normal score's magnitude.
 _TYPICAL_MAGNITUDE, _MAGNITUDE_SPREAD = 0.8, 0.6
 
@@ -27,6 +29,7 @@ class Committee(Network):
     def __init__(self, settings: ClassifierSettings) -> None:
         super().__init__()
         self.members, self.noise, self.dropout = settings.members, settings.noise, settings.dropout
+        self.noise_share = 1.0
         self.signals_per_feature = 2 if settings.magnitudes else 1
         self.seeds = keras.random.SeedGenerator()
 
@@ -74,7 +77,7 @@ class Committee(Network):
         if not (training and self.noise):
             return 0.0
         # Uniform noise is the quickest to draw. √3 makes `noise` its standard deviation.
-        reach = 3**0.5 * self.noise / (1 + self.noise)
+        reach = 3**0.5 * self.noise * self.noise_share / (1 + self.noise)
         return keras.random.uniform(tf.shape(signals), -reach, reach, seed=self.seeds)
 
     def dropped(self, values: Tensor, rate: float, training: bool) -> Tensor:
@@ -95,6 +98,8 @@ def train_committee(
 ) -> Course:
     """Member number n never learns from fold n."""
     seed, members = training.seed, range(settings.members)
+    misstated = np.count_nonzero(labels == 1)
+    committee.noise_share = float(np.clip(_FEW_MISSTATED / misstated, _LEAST_NOISE_SHARE, 1))
     # Validation weighs the classes as training does, but on real rows only.
     as_validated = "none" if settings.balancing == "none" else "batches"
     learning = [

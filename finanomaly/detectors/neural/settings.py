@@ -50,6 +50,10 @@ class ClassifierSettings(InputSettings):
         True, "Distance from typical", "Also see how far each figure is from typical, either way."
     )
     noise: float = setting(
-        2.5, "Input noise", "Stops the network from memorising a few cases.", low=0, high=5
+        2.5,
+        "Input noise",
+        "Stops the network from memorising a few cases. It fades past 400 of them.",
+        low=0,
+        high=5,
     )
     dropout: float = setting(0.2, "Dropout", low=0, high=0.9)

@@ -9,7 +9,7 @@ from finanomaly.detectors.settings import setting
 @dataclass(frozen=True)
 class Settings(ClassifierSettings):
     reconstruction_weight: float = setting(
-        0.2, "Weight of reconstruction (λ)", "The rest of the loss is classification.",
+        0.1, "Weight of reconstruction (λ)", "The rest of the loss is classification.",
         low=0, high=0.99,
     )  # fmt: skip
     hidden: int = setting(64, "Hidden units", low=2, high=1024)
@@ -17,7 +17,7 @@ class Settings(ClassifierSettings):
 
 
 PRESETS = {
-    "default": Settings(epochs=30, epoch_rows=5000),
+    "default": Settings(epochs=30, epoch_rows=5000, learning_rate=0.006, noise=2.0, dropout=0.1),
     # The paper states no sizes and no λ, so those are ours.
     "published": Settings(
         scaling="z-score",

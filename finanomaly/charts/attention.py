@@ -1,0 +1,86 @@
+"""Heatmaps of where the attention network looked, and of what moved its score."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+import pandas as pd
+import plotly.graph_objects as go
+from plotly.subplots import make_subplots
+
+from finanomaly.charts import theme
+from finanomaly.features.ratios import indicator
+
+MOST_INDICATORS = 15
+_ROW_HEIGHT, _MARGINS = 24, 64
+_LOWERS_TO_RAISES = [[0, theme.GREEN], [0.5, theme.faded(theme.GREY, 0.08)], [1, theme.FLAGGED]]
+
+
+def mean_cells(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
+    """Indicators × periods of the `heatmap` view, averaged over the firms that have each."""
+    return cells.pivot_table(measure, "indicator", "period")
+
+
+def hottest_indicators(cells: pd.DataFrame) -> list[str]:
+    """Those with the largest share of the attention and of the effect, the hottest first."""
+    totals = cells[["attention", "effect"]].abs().groupby(cells["indicator"]).sum()
+    return list((totals / totals.sum()).sum(axis=1).nlargest(MOST_INDICATORS).index)
+
+
+def indicator_heatmaps(
+    panes: Mapping[str, pd.DataFrame], measure: str, indicators: list[str]
+) -> go.Figure:
+    """One pane for each group of firms, on one colour scale. An empty cell has no figure."""
+    tables = {
+        title: mean_cells(cells, measure).reindex(indicators) for title, cells in panes.items()
+    }
+    names = [theme.plain(indicator(key).name) for key in indicators]
+    reach = max(np.abs(table.fillna(0).to_numpy()).max(initial=1e-6) for table in tables.values())
+    if measure == "attention":
+        written, scale = ".1%", {"colorscale": theme.heat(theme.BLUE), "cmin": 0}
+    else:
+        written, scale = "+.2f", {"colorscale": _LOWERS_TO_RAISES, "cmin": -reach}
+    hover = f"%{{y}}, %{{x}}: %{{z:{written}}}"
+    maps = {
+        title: _heatmap(table.set_axis(names), written, hover) for title, table in tables.items()
+    }
+    return _side_by_side(maps, len(names), scale | {"cmax": reach})
+
+
+def head_heatmaps(heads: pd.DataFrame) -> go.Figure:
+    """Each head of one report's `heads` view. A row is how one period shares out its attention."""
+    hover = "%{y} gives %{z:.0%} of its attention to %{x}"
+    maps = {
+        f"Head {head}": _heatmap(own.pivot_table("weight", "period", "looks_at"), ".0%", hover)
+        for head, own in heads.groupby("head")
+    }
+    scale = {"colorscale": theme.heat(theme.BLUE), "cmin": 0, "cmax": heads["weight"].max()}
+    return _side_by_side(maps, heads["period"].nunique() + 1, scale)
+
+
+def _heatmap(table: pd.DataFrame, written: str, hover: str) -> go.Heatmap:
+    return go.Heatmap(
+        z=table.to_numpy(),
+        x=list(table.columns),
+        y=list(table.index),
+        coloraxis="coloraxis",
+        xgap=2,
+        ygap=2,
+        hoverongaps=False,
+        hovertemplate=f"{hover}<extra></extra>",
+        texttemplate=f"%{{z:{written}}}" if len(table.columns) <= 6 else None,
+    )
+
+
+def _side_by_side(maps: Mapping[str, go.Heatmap], rows: int, scale: dict[str, Any]) -> go.Figure:
+    figure = theme.figure(height=_MARGINS + _ROW_HEIGHT * rows, dragmode=False, margin_t=28)
+    figure = make_subplots(
+        1, len(maps), shared_yaxes=True, subplot_titles=list(maps), horizontal_spacing=0.03,
+        figure=figure,
+    )  # fmt: skip
+    for column, heatmap in enumerate(maps.values(), 1):
+        figure.add_trace(heatmap, 1, column)
+    figure.update_annotations(font_size=13)
+    figure.update_xaxes(type="category", showgrid=False)
+    figure.update_yaxes(type="category", showgrid=False, autorange="reversed")
+    return figure.update_layout(coloraxis=scale | {"showscale": False})

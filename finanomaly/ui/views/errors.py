@@ -1,0 +1,26 @@
+"""The autoencoder's error and rarity for each figure of one report."""
+
+import numpy as np
+import streamlit as st
+
+from finanomaly.charts.reconstruction import error_bars
+from finanomaly.detectors.autoencoder.detector import GLOBAL, LOCAL, NEITHER
+from finanomaly.screening.run import Run
+from finanomaly.ui.view_tables import view_table
+
+_READINGS = {
+    GLOBAL: "Its figures are rare in themselves: a global anomaly.",
+    LOCAL: "Its figures are not rare, but their combination is: a local anomaly.",
+    NEITHER: "Neither its rarity nor its error is in the top 1% of the training reports.",
+}
+
+
+def for_firm(run: Run, position: int) -> None:
+    positions = np.array([position])
+    kind = view_table(run, "rarity", positions)["kind"].item()
+    with st.card("What the autoencoder found", caption=_READINGS[kind]):
+        st.plotly_chart(
+            error_bars(view_table(run, "errors", positions)),
+            config={"displayModeBar": False},
+            alt="The figures that add most to the score",
+        )

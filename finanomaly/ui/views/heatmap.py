@@ -1,0 +1,59 @@
+"""Period × indicator heatmaps: one firm, and flagged against unflagged firms."""
+
+import numpy as np
+import pandas as pd
+import streamlit as st
+
+from finanomaly.charts.attention import hottest_indicators, indicator_heatmaps
+from finanomaly.screening.run import Run
+from finanomaly.screening.threshold import Flags
+from finanomaly.ui.view_tables import evenly, view_table
+
+_FIRMS_AVERAGED = 300
+_MEASURES = {
+    "attention": ("Attention", "Where the network looked. A firm's cells add up to 100%."),
+    "effect": ("Effect on the score", "In log-odds: orange raises the risk, and green lowers it."),
+}
+_PLANTED = "It learnt from planted misstatements, so this shows what resembles those."
+
+
+def for_firm(run: Run, position: int) -> None:
+    st.subheader("Attention heatmap", anchor=False)
+    _heatmaps(run, {"": view_table(run, "heatmap", np.array([position]))}, across=2)
+
+
+def for_list(flags: Flags) -> None:
+    label = "Attention heatmaps: flagged against unflagged firms"
+    with st.expander(label, key="list heatmaps", on_change="rerun") as section:
+        if section.open:
+            _compare(flags)
+
+
+def _compare(flags: Flags) -> None:
+    if not 0 < flags.count < len(flags.population):
+        st.write("Move the threshold so that some firms are flagged and some are not.")
+        return
+    run, positions = flags.population.run, flags.population.positions
+    periods = run.reports.at(positions).text("period")
+    # Only reports of one period have the same columns.
+    period = periods[flags.flagged].mode().iloc[-1]
+    panes = {}
+    for title, chosen in (("Flagged", flags.flagged), ("Not flagged", ~flags.flagged)):
+        if len(sample := evenly(positions[chosen & (periods == period)], _FIRMS_AVERAGED)):
+            panes[f"{title} (mean of {len(sample)})"] = view_table(run, "heatmap", sample)
+    st.caption(f"Reports for {period}.")
+    _heatmaps(run, panes, across=1)
+
+
+def _heatmaps(run: Run, panes: dict[str, pd.DataFrame], across: int) -> None:
+    if run.model.card.planted_labels:
+        st.caption(_PLANTED)
+    indicators = hottest_indicators(next(iter(panes.values())))
+    with st.grid(across):
+        for measure, (title, caption) in _MEASURES.items():
+            with st.card(title, caption=caption):
+                st.plotly_chart(
+                    indicator_heatmaps(panes, measure, indicators),
+                    config={"displayModeBar": False},
+                    alt=f"{title}, by period and indicator",
+                )
