@@ -1,12 +1,14 @@
 """A ledger's rows as entries with a signed amount, and the rows that are no entries."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
 from finanomaly.arrays import Floats, Mask
 from finanomaly.errors import InputError
+from finanomaly.features.forensic.benford import FirstDigitTest, first_digit_test
 from finanomaly.ledger.attributes import attributes_of
 from finanomaly.ledger.columns import Columns
 from finanomaly.ledger.dates import holds_days, read_days
@@ -43,6 +45,13 @@ class Entries:
     @property
     def amounts(self) -> Floats:
         return np.asarray(self.facts["signed_amount"])
+
+    @cached_property
+    def first_digits(self) -> FirstDigitTest | None:
+        """Of the debits or the credits, whichever are more: both would count each amount twice."""
+        return first_digit_test(
+            max(self.amounts[self.amounts > 0], self.amounts[self.amounts < 0], key=len)
+        )
 
     @property
     def reconciliation(self) -> pd.Series:

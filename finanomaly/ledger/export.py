@@ -5,7 +5,6 @@ from dataclasses import asdict
 import pandas as pd
 
 from finanomaly.detectors.settings import declared_settings
-from finanomaly.features.forensic.benford import first_digit_test
 from finanomaly.ledger.ranking import Ranking
 from finanomaly.screening.threshold import Threshold
 from finanomaly.spreadsheets import DECIMAL, SHARE, Sheet, csv_bytes, workbook_bytes
@@ -19,7 +18,7 @@ def flagged_workbook(ranking: Ranking, threshold: Threshold) -> bytes:
     entries = ranking.screening.entries
     amounts = {"anomaly_index": DECIMAL, "signed_amount": DECIMAL}
     sheets = [Sheet("Flagged entries", _flagged(ranking, threshold), amounts)]
-    if digits := first_digit_test(entries.amounts):
+    if digits := entries.first_digits:
         sheets.append(Sheet("First digits", digits.table, {"share": SHARE, "expected": SHARE}))
     sheets += [
         Sheet("Set aside", entries.set_aside),

@@ -14,7 +14,9 @@ from finanomaly.detectors.neural.loop import minimising, run_epochs
 from finanomaly.detectors.neural.network import new_network, predictor
 from finanomaly.ledger.settings import LedgerSettings
 
-MOST_COLUMNS, _FEWEST_USES = 256, 5
+MOST_COLUMNS = 256
+# A value gets its own column once it has either this many uses or this share of the entries.
+_FEWEST_USES, _SMALLEST_SHARE = 20, 0.01
 _HELD_OUT, _MOST_HELD_OUT, _FEWEST_BATCHES, _ROWS_AT_ONCE = 0.1, 4096, 20, 1024
 
 
@@ -76,15 +78,23 @@ def reconstruction_errors(
     )
     on_progress(Progress("Scoring every entry", 0.95))
     errors: Floats = surprises(patterns)[pattern_of]
-    for number, column in enumerate(codes.T):
-        errors[:, number] += np.log(np.bincount(column)[column] / len(column))
+    for number, (_, values) in enumerate(attributes.items()):
+        beyond_rarity = errors[:, number] + np.log(_uses(codes[:, number]) / len(codes))
+        # A value used n times can't show that a combination is more than n times too rare.
+        errors[:, number] = -np.logaddexp(-beyond_rarity, -np.log(_uses(values.cat.codes)))
     return pd.DataFrame(errors, columns=attributes.columns)
+
+
+def _uses(codes: Ints) -> Ints:
+    return np.bincount(codes)[codes]
 
 
 def _columns(values: pd.Series) -> Ints:
     """Values too rare to learn share the last column, which also bounds the network's size."""
     codes = values.cat.codes.to_numpy(np.int32)
-    learnable = np.count_nonzero(np.bincount(codes) >= _FEWEST_USES)
+    learnable = np.count_nonzero(
+        np.bincount(codes) >= min(_FEWEST_USES, _SMALLEST_SHARE * len(codes))
+    )
     return np.asarray(codes.clip(max=min(int(learnable), MOST_COLUMNS - 1)))
 
 

@@ -9,7 +9,7 @@ import pandas as pd
 from finanomaly.arrays import Floats, Ints
 from finanomaly.detectors.autoencoder.scoring import blend
 from finanomaly.ledger.entries import side_by_side
-from finanomaly.ledger.reasons import rare_combinations, rare_values
+from finanomaly.ledger.reasons import Reasons
 from finanomaly.ledger.screening import Screening
 from finanomaly.ledger.settings import DEFAULT_ALPHA
 from finanomaly.screening.threshold import Threshold
@@ -67,8 +67,9 @@ class Ranking:
     def top(self, count: int) -> pd.DataFrame:
         """The first entries with their reasons, followed by the file's own columns."""
         entries, points = self.order[:count], self.points(slice(count))
-        value = pd.Series(rare_values(self.screening, entries), dtype="str")
-        combination = pd.Series(rare_combinations(self.screening, entries), dtype="str")
+        reasons = Reasons(self.screening, entries)
+        value = pd.Series(reasons.rare_values(), dtype="str")
+        combination = pd.Series(reasons.rare_combinations(), dtype="str")
         by_value = points["kind"] == RARE_VALUE
         parts = np.sort([self.alpha * points["error"], (1 - self.alpha) * points["rarity"]], axis=0)
         both = parts[0] >= _WORTH_SAYING * parts[1]

@@ -27,7 +27,7 @@ class Screening:
     @cached_property
     def codes(self) -> Ints:
         """Entries × attributes."""
-        return np.column_stack([each.cat.codes for _, each in self.entries.attributes.items()])
+        return np.array([each.cat.codes for _, each in self.entries.attributes.items()]).T
 
     @cached_property
     def rarities(self) -> Floats:

@@ -10,6 +10,7 @@ from finanomaly.ledger import network
 from finanomaly.ledger.columns import Columns
 from finanomaly.ledger.export import flagged_csv
 from finanomaly.ledger.ranking import Ranking
+from finanomaly.ledger.reasons import Reasons
 from finanomaly.ledger.screening import screen_entries
 from finanomaly.ledger.settings import DEFAULT_SETTINGS
 from finanomaly.screening.threshold import Threshold
@@ -27,13 +28,26 @@ def screening(tmp_path_factory):
 def test_the_odd_entries_come_first_with_what_is_rare_named(screening):
     top = Ranking(screening).top(2).set_index("source_row")
     value, combination = top.loc[RARE_VALUE_ROW], top.loc[RARE_COMBINATION_ROW]
-    assert f"Preparer {ODD_PREPARER} is on 1 of 600 entries" in (value.reason_1, value.reason_2)
+    assert value.reason_1 == f"Preparer {ODD_PREPARER} is on 1 of 600 entries"
     assert combination.kind == "Rare combination"
     assert combination.reason_1 in {
         "Source Payroll with Account 6000 is on 1 entry; chance would give 67",
         "Account 6000 with Source Payroll is on 1 entry; chance would give 67",
         "Preparer Bo with Source Payroll is on 1 entry; chance would give 67",
     }
+
+
+def test_three_values_are_named_where_each_pair_of_them_is_common(screening):
+    rows = [("Ann", "Cash", "Debit")] * 50 + [("Ann", "Card", "Credit")] * 50
+    rows += [("Bo", "Cash", "Credit")] * 99 + [("Ann", "Cash", "Credit")]
+    attributes = pd.DataFrame(rows, columns=["Preparer", "Source", "Side"], dtype="category")
+    errors = pd.DataFrame(np.tile([0, 0, 1.0], (200, 1)))
+    made = replace(
+        screening, entries=replace(screening.entries, attributes=attributes), errors=errors
+    )
+    assert Reasons(made, np.array([199])).rare_combinations() == [
+        "Side Credit with Preparer Ann and Source Cash is on 1 entry; chance would give 38"
+    ]
 
 
 @pytest.mark.parametrize(("alpha", "row"), [(0, RARE_VALUE_ROW), (1, RARE_COMBINATION_ROW)])
@@ -64,11 +78,11 @@ def test_thousands_of_values_neither_widen_the_network_nor_count_as_rare(tmp_pat
     built = []
     build = network.new_network
     monkeypatch.setattr(network, "new_network", lambda *a: built.append(build(*a)) or built[0])
-    frame = ledger(6000).assign(Supplier=[*range(4000), *np.repeat(range(-400, 0), 5)][::-1])
+    frame = ledger(9000).assign(Supplier=[*np.repeat(range(-280, 0), 20), *range(3400)])
     stated = Columns(attributes=["Account", "Preparer", "Source", "Supplier"])
     screening = screen_entries(entries_in(saved(frame, tmp_path), stated), QUICK)
     assert max(built[0].widths) == network.MOST_COLUMNS
-    assert {5999, 6000} <= set(Ranking(screening).top(5)["Entry"].map(int))
+    assert {8999, 9000} <= set(Ranking(screening).top(5)["Entry"].map(int))
 
 
 def test_the_command_writes_the_same_list_as_a_workbook(screening, tmp_path, capsys):

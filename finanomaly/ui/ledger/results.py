@@ -1,12 +1,14 @@
 """A screened ledger: the threshold, the flagged entries and the charts."""
 
+from dataclasses import replace
+
+import numpy as np
 import pandas as pd
 import streamlit as st
 
 from finanomaly.charts.ledger import first_digits_chart, rarity_against_error, scatter_points
-from finanomaly.engagement.ledgers import Cut, file_name, load_screening, save_cut, saved_cut
+from finanomaly.engagement.ledgers import file_name, load_screening, save_cut, saved_cut
 from finanomaly.engagement.results import Result
-from finanomaly.features.forensic.benford import first_digit_test
 from finanomaly.ledger.entries import Entries
 from finanomaly.ledger.export import flagged_csv, flagged_workbook
 from finanomaly.ledger.ranking import Ranking
@@ -15,12 +17,21 @@ from finanomaly.screening.threshold import Threshold
 from finanomaly.ui.downloads import download_button
 from finanomaly.ui.firm_table import shown_of
 from finanomaly.ui.metrics import metrics
+from finanomaly.ui.stored_values import show_value
 from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import when
-from finanomaly.ui.threshold import showing, threshold_control
+from finanomaly.ui.threshold import (
+    histogram,
+    scale_switch,
+    showing,
+    threshold_inputs,
+    threshold_slider,
+)
 from finanomaly.wording import money, percent
 
 _MOST_ROWS = 1000
+_ALPHA = "At 0 only rare values count, and at 1 only rare combinations. It needs no retraining."
+_BETA = "An entry's score is α × error + (1 − α) × rarity, from 0 to 1."
 _NO_TOOLS = {"displayModeBar": False}
 _Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
 _COLUMNS = {
@@ -29,7 +40,6 @@ _COLUMNS = {
     "reason_1": _Text("Reason", width=560),
     "signed_amount": _Number("Amount", format="%,.2f", help="Debits are positive."),
     "source_row": _Number("Row", format="%d", help="In the file."),
-    "reason_2": _Text("Also"),
 }
 
 
@@ -77,38 +87,33 @@ def _ranking(engagement_id: str, result_id: int, alpha: float, _result: Result) 
 
 
 def _threshold_card(result: Result) -> tuple[Ranking, Threshold]:
-    saved, key = saved_cut(result), f"ledger {result.id}"
-    alpha = st.session_state.setdefault(f"{key} alpha", saved.alpha)
-    ranking = _ranking(result.engagement.id, result.id, alpha, result)
-    with st.container(border=True):
-        threshold = threshold_control(
-            ranking.index, key=key, plural="entries", default=saved.threshold
+    cut, key = saved_cut(result), "ledger"
+    ranking = _ranking(result.engagement.id, result.id, cut.alpha, result)
+    count, cutoff = cut.threshold.cut(ranking.index)
+
+    def keep(threshold: Threshold) -> None:
+        save_cut(result, replace(saved_cut(result), threshold=threshold))
+
+    def keep_alpha() -> None:
+        save_cut(result, replace(saved_cut(result), alpha=st.session_state["ledger alpha"]))
+
+    chart, inputs, scoring = st.container(border=True).columns([7, 2, 2], gap="medium")
+    with chart.container(gap=None):
+        flagged = np.arange(len(ranking.index)) < count
+        histogram(ranking.index, flagged, cutoff, key=key, plural="entries")
+        threshold_slider(ranking.index, cut.threshold, keep, key=key)
+    with inputs:
+        threshold_inputs(ranking.index, cut.threshold, keep, key=key, plural="entries")
+    with scoring:
+        beta, unit = ranking.beta(cut.threshold), 1 / ranking.typical_score
+        shown = showing(beta, "min_index", keep, "ledger beta", unit)
+        st.number_input("Minimum score, β", 0.0, step=0.01, format="%.3f", help=_BETA, **shown)
+        show_value("ledger alpha", cut.alpha)
+        st.slider(
+            "Balance, α", 0.0, 1.0, step=0.05, help=_ALPHA, key="ledger alpha", on_change=keep_alpha
         )
-        balance, score = st.columns([3, 1], gap="medium")
-        balance.slider(
-            "α: from rare values only (0) to rare combinations only (1)",
-            0.0,
-            1.0,
-            step=0.05,
-            key=f"{key} alpha",
-        )
-        score.number_input(
-            "β: minimum score",
-            min_value=0.0,
-            step=0.01,
-            format="%.3f",
-            help="The score is α × error + (1 − α) × rarity, from 0 to 1.",
-            **showing(
-                ranking.beta(threshold),
-                "min_index",
-                lambda typed: st.session_state.update({key: typed}),
-                f"{key} beta",
-                unit=1 / ranking.typical_score,
-            ),
-        )
-    if Cut(alpha, threshold) != saved and not result.engagement.archived:
-        save_cut(result, Cut(alpha, threshold))
-    return ranking, threshold
+        scale_switch(key)
+    return ranking, cut.threshold
 
 
 def _totals(ranking: Ranking, count: int) -> None:
@@ -132,8 +137,8 @@ def _flagged_entries(ranking: Ranking, count: int) -> None:
     table = ranking.top(min(count, _MOST_ROWS))
     st.dataframe(
         table,
-        column_order=[*_COLUMNS, *table.columns.drop(list(_COLUMNS))],
-        column_config=_COLUMNS,
+        column_order=[*table.columns.drop("reason_2"), "reason_2"],
+        column_config=_COLUMNS | {"reason_2": _Text("Second reason", width=560)},
         hide_index=True,
         placeholder="",
         alt="The flagged entries, with their reasons",
@@ -151,7 +156,7 @@ def _scatter(ranking: Ranking, count: int, beta: float) -> None:
 
 
 def _benford(entries: Entries) -> None:
-    if (digits := first_digit_test(entries.amounts)) is None:
+    if (digits := entries.first_digits) is None:
         st.info("There are too few amounts other than zero to test.", icon=":material/info:")
         return
     st.markdown(f"**{digits.reading.words}.** Mean absolute deviation {digits.deviation:.4f}.")
