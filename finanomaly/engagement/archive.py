@@ -13,12 +13,13 @@ import sqlite3
 import zipfile
 import zlib
 from contextlib import suppress
+from datetime import datetime
 from pathlib import Path
 from typing import Any
 
 import pyarrow.parquet as parquet
 
-from finanomaly.engagement.catalogue import new_engagement, open_engagement
+from finanomaly.engagement.catalogue import checked_name, new_engagement, open_engagement
 from finanomaly.engagement.store import FILES, FORMAT_VERSION, Engagement, User, refuse_newer_format
 from finanomaly.engagement.stored_file import StoredFile
 from finanomaly.errors import InputError
@@ -124,16 +125,19 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
 
 def _insert(records: Records, target: Engagement) -> None:
     """Table and column names come from the schema, never from the archive."""
+    # These two are shown in the list of engagements, which a bad value must not break.
     (about,) = records["about"]
+    name = checked_name(str(about["name"]))
+    created_at = datetime.fromisoformat(about["created_at"]).isoformat()
+    records = records | {"about": [{"name": name, "archived": 0, "created_at": created_at}]}
     with target.transaction() as db:
         db.execute("PRAGMA defer_foreign_keys = ON")
         db.execute("DELETE FROM about")
         for table in _tables(db):
             columns = [column["name"] for column in db.execute(f"PRAGMA table_info({table})")]
-            rows = [about | {"archived": 0}] if table == "about" else records[table]
             db.executemany(
                 f"INSERT INTO {table} VALUES ({', '.join('?' * len(columns))})",
-                ([row[column] for column in columns] for row in rows),
+                ([row[column] for column in columns] for row in records[table]),
             )
 
 

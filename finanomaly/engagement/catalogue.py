@@ -39,14 +39,14 @@ class Listing:
 
 def create_engagement(name: str, user: User) -> Engagement:
     with new_engagement(name, user) as draft, draft.transaction() as db:
-        draft.log(db, "Created the engagement", _checked_name(name))
+        draft.log(db, "Created the engagement", checked_name(name))
     return open_engagement(draft.id, user)
 
 
 @contextmanager
 def new_engagement(name: str, user: User) -> Iterator[Engagement]:
     """An empty engagement to fill. It joins the catalogue only if the block succeeds."""
-    draft = empty_engagement(_area("drafts") / uuid.uuid4().hex, _checked_name(name), user)
+    draft = empty_engagement(_area("drafts") / uuid.uuid4().hex, checked_name(name), user)
     try:
         yield draft
         draft.folder.rename(_area("engagements") / draft.id)
@@ -97,8 +97,8 @@ def mark_opened(engagement: Engagement) -> None:
 
 def rename_engagement(engagement: Engagement, name: str) -> None:
     with engagement.transaction() as db:
-        db.execute("UPDATE about SET name = ?", [_checked_name(name)])
-        engagement.log(db, "Renamed the engagement", _checked_name(name))
+        db.execute("UPDATE about SET name = ?", [checked_name(name)])
+        engagement.log(db, "Renamed the engagement", checked_name(name))
 
 
 def set_archived(engagement: Engagement, archived: bool) -> None:
@@ -131,7 +131,7 @@ def _area(name: str) -> Path:
     return folder
 
 
-def _checked_name(name: str) -> str:
+def checked_name(name: str) -> str:
     name = " ".join(name.split())
     if not 0 < len(name) <= MOST_NAME_CHARACTERS:
         raise InputError(f"Give the engagement a name of 1 to {MOST_NAME_CHARACTERS} characters.")

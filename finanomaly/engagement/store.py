@@ -17,6 +17,7 @@ from typing import Any
 
 import pandas as pd
 import platformdirs
+import pyarrow.parquet as parquet
 
 from finanomaly.engagement.stored_file import StoredFile
 from finanomaly.errors import InputError
@@ -141,7 +142,8 @@ class Engagement:
         return self.add_file(f"{name}.parquet", table.astype(mixed).to_parquet())
 
     def table(self, file: str) -> pd.DataFrame:
-        return pd.read_parquet(self.path(file))
+        # Taking a few rows from a text column in several chunks would copy all of it.
+        return parquet.read_table(self.path(file)).combine_chunks().to_pandas()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

@@ -24,6 +24,7 @@ from finanomaly.wording import counted
 _KEY = ["firm", "period"]
 # Another processor adds 32-bit numbers in another order.
 _INDEX_TOLERANCE = 1e-4
+_UNREADABLE = (InputError, OSError, LookupError, TypeError, ValueError)
 
 
 @dataclass(frozen=True)
@@ -39,17 +40,22 @@ def verify_archive(archive: Path) -> list[Check]:
     with tempfile.TemporaryDirectory() as scratch:
         engagement = empty_engagement(Path(scratch).resolve(), "Being verified", LOCAL_USER)
         checks = [Check("Every file matches its hash", unpack(archive, engagement))]
-        signed, in_use = signed_lists(engagement), current_run(engagement)
-        for entry in signed:
-            checks += _reperform(
-                engagement, entry.title, entry.run_id, entry.selection, entry.flagged
-            )
-        if in_use:
-            chosen = selection(engagement, in_use.id)
-            if (in_use.id, chosen) not in [(entry.run_id, entry.selection) for entry in signed]:
-                checks += _reperform(engagement, f"{in_use.title} (not signed)", in_use.id, chosen)
-        elif not signed:
-            raise InputError("The engagement has no run, so there is no flagged list to verify.")
+        try:
+            return checks + _check_lists(engagement)
+        except _UNREADABLE as error:
+            return [*checks, Check("There is a flagged list that can be read", [str(error)])]
+
+
+def _check_lists(engagement: Engagement) -> list[Check]:
+    signed, in_use, checks = signed_lists(engagement), current_run(engagement), []
+    for entry in signed:
+        checks += _reperform(engagement, entry.title, entry.run_id, entry.selection, entry.flagged)
+    if in_use:
+        chosen = selection(engagement, in_use.id)
+        if (in_use.id, chosen) not in [(entry.run_id, entry.selection) for entry in signed]:
+            checks += _reperform(engagement, f"{in_use.title} (not signed)", in_use.id, chosen)
+    if not checks:
+        raise InputError("The engagement has no run, so there is no flagged list to verify.")
     return checks
 
 
@@ -68,7 +74,7 @@ def _reperform(
         if recorded is None:
             recorded = _listed(chosen.flags(load_run(engagement, run_id)))
         flags = chosen.flags(Run(load_model(engagement, stored.model_id), panel))
-    except (InputError, OSError, ValueError) as error:
+    except _UNREADABLE as error:
         return [Check(f"{title}: it can be re-performed", [str(error)])]
     firms = _list_differences(recorded, _listed(flags))
     if (figures or firms) and stored.version != version("finanomaly"):

@@ -73,9 +73,9 @@ def work(folder: Path, user_id: str, job_id: str) -> None:
         function = resolve_name(JOB_KINDS[job["kind"]])
         function(engagement, json.loads(job["arguments"]), recorder.progress)
     except Exception as error:
+        recorder.update(state="failed", problem=describe_problem(error))
         if not isinstance(error, InputError):
             traceback.print_exc()
-        recorder.update(state="failed", problem=describe_problem(error))
     else:
         recorder.update(state="done", done=1.0)
 

@@ -4,6 +4,10 @@ Panels and runs are kept in memory once for all tabs. They are keyed by engageme
 made only after the store has confirmed that the user is a member.
 """
 
+from collections.abc import Callable
+from functools import lru_cache, partial
+from typing import NamedTuple
+
 import streamlit as st
 
 from finanomaly.detectors.model import Model
@@ -30,6 +34,13 @@ from finanomaly.ui.text import empty_state, plain
 
 OPEN_ENGAGEMENT = "open engagement"
 _KEPT_IN_MEMORY = 6
+
+
+class _OpenRun(NamedTuple):
+    """A run's ranked lists, by period, leave memory when it does."""
+
+    run: Run
+    population: Callable[[str | None], Population]
 
 
 def user() -> User:
@@ -114,7 +125,7 @@ def run_key() -> tuple[str, int]:
 
 
 def run_by_id(run_id: int) -> Run:
-    return _run(engagement().id, run_id)
+    return _run(engagement().id, run_id).run
 
 
 def model_by_id(model_id: int) -> Model:
@@ -122,7 +133,7 @@ def model_by_id(model_id: int) -> Model:
 
 
 def population_of(run_id: int, period: str | None = None) -> Population:
-    return _population(engagement().id, run_id, period)
+    return _run(engagement().id, run_id).population(period)
 
 
 def selection() -> Selection:
@@ -149,15 +160,11 @@ def _panel(engagement_id: str, statements_id: int) -> Panel:
 
 
 @st.cache_resource(max_entries=_KEPT_IN_MEMORY, show_spinner="Opening the run")
-def _run(engagement_id: str, run_id: int) -> Run:
+def _run(engagement_id: str, run_id: int) -> _OpenRun:
     opened = _open(engagement_id)
     statements_id = runs.stored_run(opened, run_id).statements_id
-    return runs.load_run(opened, run_id, _panel(engagement_id, statements_id))
-
-
-@st.cache_resource(max_entries=_KEPT_IN_MEMORY, show_spinner="Ranking the firms")
-def _population(engagement_id: str, run_id: int, period: str | None) -> Population:
-    return population(_run(engagement_id, run_id), period)
+    run = runs.load_run(opened, run_id, _panel(engagement_id, statements_id))
+    return _OpenRun(run, lru_cache(_KEPT_IN_MEMORY)(partial(population, run)))
 
 
 @st.cache_resource(max_entries=4 * _KEPT_IN_MEMORY, show_spinner=False)

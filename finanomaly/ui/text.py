@@ -11,8 +11,8 @@ from finanomaly.engagement.problems import describe_problem
 from finanomaly.errors import InputError
 
 _PUNCTUATION = re.compile(r"[!-/:-@\[-`{-~]")
-# Streamlit finds links, emoji and icons after it has undone the escapes.
-_LATE_MARKUP = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)", re.IGNORECASE)
+# Streamlit finds links, emoji, icons and arrows after it has undone the escapes.
+_LATE_MARKUP = re.compile(r"(?<=[:@])(?=\S)|(?<=www)(?=\.)|(?<=[-<>~])(?=[-=>])", re.IGNORECASE)
 _WORD_JOINER = "\u2060"
 
 

@@ -98,7 +98,9 @@ class Dashboard:
 
     def _note(self, url):
         address = urlsplit(url)
-        if address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1":
+        outside = address.scheme not in ("data", "blob") and address.hostname != "127.0.0.1"
+        # What a sign-in provider's own page asks for is not the dashboard's doing.
+        if outside and self.page.url.startswith(self.server.url):
             self.outside_requests.append(url)
 
     def open(self, path=""):
@@ -199,7 +201,7 @@ def visitor(browser, server, engagement=None, **options):
     with browser.new_context(viewport={"width": 1366, "height": 850}, **options) as context:
         tab = Dashboard(context.new_page(), server, engagement)
         yield tab
-        assert not tab.outside_requests
+        assert not tab.outside_requests, tab.outside_requests
         assert not tab.page.get_by_test_id("stException").count()
 
 

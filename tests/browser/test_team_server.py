@@ -52,11 +52,8 @@ def team_server(browser, provider, tmp_path):
 
 
 def sign_in(app, user):
-    # The provider's own form links to a style sheet elsewhere; that is not the dashboard's doing.
-    before = list(app.outside_requests)
     app.button("Sign in").click()
     app.button(user.id).click()
-    app.outside_requests[:] = before
     app.see(f"Signed in as {user.name}")
     app.settle()
 

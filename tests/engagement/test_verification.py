@@ -78,6 +78,14 @@ def test_a_missing_input_fails_with_its_name(engagement, flags, verify):
     assert "statements.csv is missing" in said
 
 
+@pytest.mark.parametrize("part", ["flagged.parquet", "rows.parquet", "model.zip"])
+def test_a_damaged_part_fails_with_its_name(engagement, flags, verify, part):
+    members = members_of(export_engagement(engagement))
+    code, said = verify(members | {name: b"damaged" for name in members if name.endswith(part)})
+    assert code == 1
+    assert f"{part} doesn't match its hash" in said
+
+
 def test_an_unsigned_list_in_use_is_checked_too(engagement, register, flags, tmp_path):
     screened(engagement, register, "cluster", seed=3)
     (archive := tmp_path / "engagement.zip").write_bytes(export_engagement(engagement))
