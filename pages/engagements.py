@@ -1,8 +1,15 @@
+"""Which piece of work is this? The open engagement, and all the others."""
+
 import streamlit as st
 
 from finanomaly.ui import access
-from finanomaly.ui.engagement_details import engagement_actions, log_table, member_list, run_list
-from finanomaly.ui.engagement_list import engagement_importer, engagement_list, new_engagement_form
+from finanomaly.ui.engagements.details import engagement_actions, log_table, member_list, run_list
+from finanomaly.ui.engagements.listing import (
+    engagement_importer,
+    engagement_list,
+    new_engagement_form,
+)
+from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import page_header
 
 page_header("Engagements", "Which piece of work is this?")
@@ -12,9 +19,7 @@ with st.container(border=True):
     parts = {"Runs": run_list, "Log": log_table}
     if access.sign_in_required():
         parts["Members"] = member_list
-    for tab, draw in zip(st.tabs(list(parts)), parts.values(), strict=True):
-        with tab:
-            draw()
+    lazy_tabs(parts, key="engagement tab")
 
 st.subheader("All engagements", anchor=False)
 listed, added = st.columns([3, 2], gap="medium")

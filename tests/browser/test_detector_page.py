@@ -50,6 +50,7 @@ def test_train_switch_page_cancel_train_again_download_load_and_open_a_heatmap(a
     app.see("Run 2: attention-lstm")
     app.see("Cards side by side")
     app.go("Firm")
+    app.see("Attention heatmap")
     expect(app.page.locator(".heatmaplayer image").first).to_be_attached()
 
 

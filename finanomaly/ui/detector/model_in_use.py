@@ -7,15 +7,21 @@ from finanomaly.detectors.settings import declared_settings
 from finanomaly.engagement.model_card import setting_facts, training_facts
 from finanomaly.engagement.models import save_model
 from finanomaly.engagement.runs import StoredRun
+from finanomaly.errors import InputError
 from finanomaly.screening.cautions import cautions
 from finanomaly.ui import session
+from finanomaly.ui.detector.model_list import model_download, model_loader
 from finanomaly.ui.extra_views import model_views
-from finanomaly.ui.model_list import model_download
 from finanomaly.ui.settings_form import settings_form
-from finanomaly.ui.text import facts_table, plain, problems_shown
+from finanomaly.ui.text import empty_state, facts_table, plain, problems_shown
 
 
-def model_in_use(stored: StoredRun) -> None:
+def model_in_use() -> None:
+    stored = session.run_or_refusal()
+    if isinstance(stored, InputError):
+        empty_state("No model is in use yet", plain(stored))
+        model_loader()
+        return
     run = session.run_by_id(stored.id)
     detector = run.model.detector
     with st.container(horizontal=True, vertical_alignment="center"):

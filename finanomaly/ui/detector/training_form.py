@@ -17,6 +17,7 @@ _LARGEST_SEED = 2**31 - 1
 
 
 def training_form(on_start: Callable[[], None]) -> None:
+    statements = session.require_statements()
     choice, details = st.columns([3, 2], gap="large")
     with choice:
         method = _choose_detector()
@@ -39,7 +40,7 @@ def training_form(on_start: Callable[[], None]) -> None:
         "seed": seed,
         "planted_labels": planted,
     }
-    arguments = {"statements_id": session.require_statements().id, "options": options}
+    arguments = {"statements_id": statements.id, "options": options}
 
     def start() -> None:
         start_job(session.engagement(), "train", f"Training {method.name}", arguments)

@@ -22,6 +22,7 @@ def model_download(model_id: int, detector: str, label: str) -> None:
 
 
 def model_list() -> None:
+    model_loader()
     models, run = stored_models(session.engagement()), current_run(session.engagement())
     for stored in models:
         _row(stored, in_use=run is not None and run.model_id == stored.id)
