@@ -28,6 +28,7 @@ Results = dict[Row, dict[str, Result]]
 
 def rewrite(page: Path, results: Results) -> None:
     """Replace what stands between each `<!-- name -->` and the `<!-- end -->` after it."""
+    results = {row: ran for row, ran in results.items() if measured(ran) or len(ran) < len(PANELS)}
     tables = {
         "with labels": auc_table({row: ran for row, ran in results.items() if row.labels}),
         "without labels": auc_table({row: ran for row, ran in results.items() if not row.labels}),
