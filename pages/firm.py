@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.worklist import worklist
+from finanomaly.errors import InputError
 from finanomaly.screening.breakdown import suggested_namings
 from finanomaly.screening.firm import is_scored
 from finanomaly.ui import session
@@ -13,16 +13,17 @@ from finanomaly.ui.extra_views import firm_views
 from finanomaly.ui.firm import figures, picker, score
 from finanomaly.ui.firm.review_card import review_card
 from finanomaly.ui.tabs import lazy_tabs
-from finanomaly.ui.text import page_header
+from finanomaly.ui.text import page_header, plain
 
 if session.statements() is None:
     page_header("Firm", "Why this one?")
 panel = session.require_panel()
-flags = session.require_flags() if current_run(session.engagement()) else None
+outcome = session.run_or_refusal()
+flags = None if isinstance(outcome, InputError) else session.require_flags()
 source = flags.population.run if flags else figures.unscreened()
 reviews = current_reviews()
 order = (worklist(flags, reviews) if flags else reviews).index.to_numpy()
-position = picker.chosen_position(panel, order)
+position = picker.chosen_position(panel, flags.population.positions if flags else order)
 
 heading, navigation = st.columns([8, 7], vertical_alignment="center")
 with heading:
@@ -34,7 +35,7 @@ with st.container():
     if flags:
         score.score_summary(flags, position)
     else:
-        score.no_index_notice(panel)
+        st.info(f"**There is no anomaly index.** {plain(outcome)}", icon=":material/info:")
     figures.data_notes(panel, position)
 
 views = {

@@ -5,7 +5,6 @@ import pandas as pd
 import streamlit as st
 
 from finanomaly.charts.firm import index_over_time
-from finanomaly.detectors.model import MIN_FIRMS
 from finanomaly.features.history import indicator_of
 from finanomaly.screening.breakdown import NOT_STATED, Namings, named_groups
 from finanomaly.screening.firm import cutoff_for, firm_names, is_scored, reports_of_firm
@@ -26,17 +25,6 @@ def firm_heading(panel: Panel, position: int, namings: Namings) -> None:
     with st.container(gap=None):
         st.title(plain(name), anchor=False)
         st.caption(plain(" · ".join(part for part in details if part not in (name, NOT_STATED))))
-
-
-def no_index_notice(panel: Panel) -> None:
-    if panel.firm_count < MIN_FIRMS:
-        why = (
-            f"An index compares a firm with its peers, which takes {MIN_FIRMS} firms, and these "
-            f"statements hold {panel.firm_count}. Add more, or load a model on the Detector page."
-        )
-    else:
-        why = "These statements are not screened yet. Choose a detector on the Detector page."
-    st.info(f"**There is no anomaly index.** {why}", icon=":material/info:")
 
 
 def score_summary(flags: Flags, position: int) -> None:

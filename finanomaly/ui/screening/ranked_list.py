@@ -24,8 +24,11 @@ _BY_INDEX, _BY_AMOUNT = "By index", "By amount"
 def ranked_list(flags: Flags, reviews: pd.DataFrame) -> None:
     groups = groups_of(flags.population)
     with st.container(horizontal=True, vertical_alignment="center"):
-        filters = Filters(_search(), _group_filters(groups), _materiality(flags))
         by_amount = _order() == _BY_AMOUNT
+        # The search box goes last: the table's own toolbar covers that corner.
+        filters = Filters(
+            groups=_group_filters(groups), materiality=_materiality(flags), search=_search()
+        )
     with st.container(), st.spinner("Working out the reasons"):
         kept = narrowed(flags, groups, filters)
         listed = first_rows(kept, MOST_ROWS, by_amount=by_amount)

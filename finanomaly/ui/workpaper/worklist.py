@@ -38,6 +38,7 @@ def worklist_table(run: Run, work: pd.DataFrame) -> None:
     if work.empty:
         st.info("No firm is flagged. Lower the threshold, or add a firm by hand on the Firm page.")
         return
+    above = st.container()
     which = st.segmented_control(
         "Show", _SHOWN, default="All", required=True, label_visibility="collapsed"
     )
@@ -46,7 +47,6 @@ def worklist_table(run: Run, work: pd.DataFrame) -> None:
     positions = shown.index.to_numpy()
     table = shown.assign(**run.panel.describe(positions), anomaly_index=run.index(positions))
     frozen = bool(frozen_version(session.engagement()))
-    above = st.container()
     event = firm_table(
         table,
         ("name", "period", "anomaly_index", *_REVIEW_COLUMNS, "firm"),

@@ -1,0 +1,92 @@
+"""The result pages, without a browser, on statements and choices that leave little to show."""
+
+from pathlib import Path
+
+import numpy as np
+import pandas as pd
+import pytest
+from streamlit.testing.v1 import AppTest
+
+from finanomaly.engagement.catalogue import create_engagement
+from finanomaly.engagement.runs import Selection, save_selection
+from finanomaly.engagement.store import LOCAL_USER
+from finanomaly.screening.threshold import Threshold
+from finanomaly.statements.panel import Panel
+from finanomaly.ui.session import OPEN_ENGAGEMENT
+from tests.engagements import confirmed, screened
+from tests.screened import register
+
+PAGES = Path(__file__).parents[2] / "pages"
+
+
+@pytest.fixture
+def engagement(monkeypatch):
+    # A page is run alone here, so there is no other to link to.
+    monkeypatch.setattr("streamlit.page_link", lambda *_, **__: None)
+    return create_engagement("Awkward", LOCAL_USER)
+
+
+def opened(engagement, page, tab=None, **link):
+    app = AppTest.from_file(PAGES / f"{page}.py", default_timeout=120)
+    app.session_state[OPEN_ENGAGEMENT] = engagement.id
+    if tab:
+        app.session_state[f"{page} tab"] = tab
+    app.query_params.update(link)
+    assert not app.run().exception
+    return app
+
+
+def words(app):
+    kinds = (app.info, app.warning, app.subheader, app.markdown, app.caption)
+    return " ".join(element.value for kind in kinds for element in kind).replace("\\", "")
+
+
+def figures(app):
+    return {metric.label: metric.value for metric in app.metric}
+
+
+def test_bare_ratios_with_no_period_or_groups(engagement):
+    ratios = pd.DataFrame(np.random.default_rng(0).normal(size=(80, 4)), columns=list("abcd"))
+    screened(engagement, Panel.from_frame(ratios.assign(firm=range(80))))
+    assert figures(opened(engagement, "screening"))["Flagged for review"] == "1"
+    assert figures(opened(engagement, "firm"))["Amount involved"].strip() == "–"
+    assert "no sector, region or legal form" in words(opened(engagement, "breakdown"))
+
+
+def test_nothing_flagged(engagement):
+    run = screened(engagement, register(), "cluster")
+    save_selection(engagement, run.id, Selection(Threshold("count", 0)))
+    assert "No firm is flagged" in words(opened(engagement, "screening"))
+    assert "takes two groups" in words(opened(engagement, "breakdown", "Two crossed"))
+    assert "No firm is flagged" in words(opened(engagement, "workpaper"))
+    assert figures(opened(engagement, "firm"))["Rank"].startswith("1 of")
+
+
+def test_a_cutoff_per_sector(engagement):
+    run = screened(engagement, register(), "cluster")
+    save_selection(engagement, run.id, Selection(Threshold("sector_quantile", 0.1), "2024"))
+    app = opened(engagement, "screening")
+    before = int(figures(app)["Flagged for review"])
+    assert int(figures(app.number_input[0].set_value(20).run())["Flagged for review"]) > before
+    assert "set per sector" in words(opened(engagement, "breakdown"))
+
+
+def test_an_unscored_firm_opens_and_can_be_added_by_hand(engagement):
+    rows = register().rows.copy()
+    rows.loc[register().firm_codes == 0, list(register().items)] = 0.0
+    screened(engagement, register().with_rows(rows), "cluster")
+    app = opened(engagement, "firm", firm=rows["firm"][0])
+    assert "That is not low risk" in words(app)
+    next(button for button in app.button if button.label == "Add to the worklist").click().run()
+    listed = opened(engagement, "workpaper").dataframe[0].value
+    assert listed[["firm", "listed_because"]].iloc[-1].tolist() == [
+        rows["firm"][0],
+        "Added by hand",
+    ]
+
+
+def test_one_client_is_scored_by_an_earlier_model(engagement):
+    screened(engagement, register(), "cluster")
+    confirmed(engagement, register().subset(register().firm_codes == 0))
+    assert figures(opened(engagement, "firm"))["Rank"] == "1 of 1"
+    assert figures(opened(engagement, "screening"))["Firms screened"] == "1"
