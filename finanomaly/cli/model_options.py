@@ -13,6 +13,7 @@ if TYPE_CHECKING:
     from finanomaly.detectors.contract import OnProgress, Progress
     from finanomaly.detectors.model import Model
     from finanomaly.screening.threshold import Threshold
+    from finanomaly.statements.eligibility import Eligibility
     from finanomaly.statements.panel import Panel
 
 Output = Annotated[Path, typer.Option("--output", "-o", help="The file to write.")]
@@ -31,6 +32,9 @@ ModelFile = Annotated[
 Top = Annotated[str | None, typer.Option(metavar="SHARE", help="Flag this share; 1% by default.")]
 Count = Annotated[int | None, typer.Option(min=0, help="Flag this many.")]
 MinIndex = Annotated[float | None, typer.Option(min=0, help="Flag from this anomaly index up.")]
+Scheduler = Annotated[
+    str | None, typer.Option(metavar="ADDRESS", help="Run on this Dask cluster; takes Parquet.")
+]
 
 
 @dataclass(frozen=True)
@@ -52,7 +56,7 @@ class ModelChoice:
         if self.detector:
             detector_class(self.detector)
 
-    def model(self, panel: "Panel") -> "Model":
+    def model(self, panel: "Panel", eligibility: "Eligibility | None" = None) -> "Model":
         from finanomaly.detectors.model import train
         from finanomaly.detectors.registry import DEFAULT_DETECTOR
 
@@ -69,20 +73,15 @@ class ModelChoice:
             settings=changes,
             seed=self.seed or 0,
             planted_labels=self.planted_labels,
+            eligibility=eligibility,
             on_progress=progress_printer(),
         )
 
 
 def threshold(top: str | None, count: int | None, min_index: float | None) -> "Threshold | None":
-    from finanomaly.screening.threshold import Threshold
+    from finanomaly.screening.threshold import chosen_threshold
 
-    if sum(choice is not None for choice in (top, count, min_index)) > 1:
-        raise InputError("Give only one of --top, --count and --min-index.")
-    if top is not None:
-        return Threshold.top(top)
-    if count is not None:
-        return Threshold("count", count)
-    return None if min_index is None else Threshold("min_index", min_index)
+    return chosen_threshold(top, count, min_index)
 
 
 def setting_changes(settings: list[str] | None) -> dict[str, str]:

@@ -13,6 +13,7 @@ def score(
     preset: options.Preset = None,
     settings: options.Settings = None,
     seed: options.Seed = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Write the anomaly index of every firm and period."""
     from finanomaly.screening.cautions import cautions
@@ -21,6 +22,11 @@ def score(
 
     options.check_output(output, ".csv", ".xlsx")
     choice = options.ModelChoice(detector, preset, settings, seed, model)
+    if scheduler:
+        from finanomaly.cli import on_cluster
+
+        on_cluster.score(scheduler, files, choice, output)
+        return
     panel = files.read()
     run = Run(choice.model(panel), panel)
     write_table(run.scores(), output)

@@ -23,6 +23,7 @@ def screen(
     preset: options.Preset = None,
     settings: options.Settings = None,
     seed: options.Seed = None,
+    scheduler: options.Scheduler = None,
 ) -> None:
     """Write the firms flagged for review, with reasons."""
     from finanomaly.engagement.exports import write_flagged
@@ -34,6 +35,11 @@ def screen(
     options.check_output(output, ".csv", ".xlsx")
     choice = options.ModelChoice(detector, preset, settings, seed, model)
     threshold = options.threshold(top, count, min_index)
+    if scheduler:
+        from finanomaly.cli import on_cluster
+
+        on_cluster.screen(scheduler, files, choice, period, threshold, output)
+        return
     panel = files.read()
     run = Run(choice.model(panel), panel)
     flags = flag(population(run, period), threshold)

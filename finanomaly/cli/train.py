@@ -20,6 +20,7 @@ def train(
     preset: options.Preset = None,
     settings: options.Settings = None,
     seed: options.Seed = None,
+    scheduler: options.Scheduler = None,
     planted_labels: PlantedLabels = False,
 ) -> None:
     """Train a detector and save the model."""
@@ -27,7 +28,12 @@ def train(
 
     options.check_output(output, ".zip")
     choice = options.ModelChoice(detector, preset, settings, seed, planted_labels=planted_labels)
-    model = choice.model(files.read())
+    if scheduler:
+        from finanomaly.cli import on_cluster
+
+        model = on_cluster.train(scheduler, files, choice)
+    else:
+        model = choice.model(files.read())
     save_model(model, output)
     summary = model.detector.summary
     options.say(*(f"{name}: {fact}" for name, fact in summary.facts.items()), *summary.limits)

@@ -48,12 +48,12 @@ def model_from_bytes(content: bytes) -> Model:
         raise InputError(f"The model file is damaged ({error}). Get a new copy.") from error
 
 
-def save_model(model: Model, path: Path) -> None:
-    write_atomically(path, model_to_bytes(model))
+def save_model(model: Model, path: str | Path) -> None:
+    write_atomically(Path(path), model_to_bytes(model))
 
 
-def load_model(path: Path) -> Model:
-    return model_from_bytes(path.read_bytes())
+def load_model(path: str | Path) -> Model:
+    return model_from_bytes(Path(path).read_bytes())
 
 
 def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:

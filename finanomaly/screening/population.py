@@ -1,5 +1,6 @@
 """Which reports are screened together, and which firms are listed apart."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,7 +13,7 @@ from finanomaly.screening.run import Run
 from finanomaly.statements.checks.catalogue import CONFLICTING_REPEAT, TOO_SHORT, UNIT_CHANGE
 from finanomaly.statements.eligibility import NO_USABLE_SIZE, sizes
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
-from finanomaly.statements.periods import UNDATED, period_step
+from finanomaly.statements.periods import period_step
 
 STOPPED_FILING = "Stopped filing"
 _RECENT_PERIODS = {1: 2, 4: 4}
@@ -69,18 +70,27 @@ class Population:
         return Coverage(len(self) + len(self.apart), len(self), total, scored)
 
 
-def population(run: Run, period: str | None = None) -> Population:
-    """One period's reports; by default each firm's latest, if that is recent."""
+def known_period(typed: str | None, periods: Sequence[str]) -> str | None:
+    if typed is None:
+        return None
+    for period in periods:
+        if period.upper() == typed.upper().replace(" ", "").replace("-", ""):
+            return period
+    raise InputError(f"There is no period '{typed}'. Choose from: {', '.join(periods)}.")
+
+
+def population(run: Run, period: str | None = None, newest: str | None = None) -> Population:
+    """One period's reports; by default each firm's latest, if that is recent.
+
+    `newest` is the register's last period, where the panel is only a part of it.
+    """
     panel = run.panel
-    period = period and period.upper().replace(" ", "").replace(UNDATED.upper(), UNDATED)
-    if period is None:
+    if (period := known_period(period, panel.periods)) is None:
         candidates = panel.latest_positions()
-        passed_over = _not_current(panel, candidates)
-    elif period in panel.periods:
+        passed_over = _not_current(panel, candidates, newest or panel.periods[-1])
+    else:
         candidates = np.flatnonzero(panel.steps == period_step(period))
         passed_over = pd.Series(index=candidates[:0], dtype="str")
-    else:
-        raise InputError(f"There is no period '{period}'. Choose from: {', '.join(panel.periods)}.")
     candidates = candidates[~np.isin(candidates, passed_over.index)]
     index = run.index(candidates)
     unscored = np.isnan(index)
@@ -89,9 +99,9 @@ def population(run: Run, period: str | None = None) -> Population:
     return Population(run, period, candidates[order], index[order], left_out)
 
 
-def _not_current(panel: Panel, latest: Ints) -> pd.Series:
+def _not_current(panel: Panel, latest: Ints, newest: str) -> pd.Series:
     """Why a firm's last row in the panel is not its current report, indexed by position."""
-    oldest_recent = panel.steps.max() - _RECENT_PERIODS[panel.periods_per_year] + 1
+    oldest_recent = period_step(newest) - _RECENT_PERIODS[panel.periods_per_year] + 1
     stopped = pd.Series(STOPPED_FILING, latest[panel.steps[latest] < oldest_recent], dtype="str")
     aside = panel.set_aside[panel.set_aside["cause"].isin(_FILED_BUT_UNUSABLE)].dropna(
         subset="period"

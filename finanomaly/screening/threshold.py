@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from finanomaly.arrays import Floats, Ints, Mask
+from finanomaly.detectors.model import Model
 from finanomaly.errors import InputError
 from finanomaly.screening.population import Population
 from finanomaly.wording import counted, percent
@@ -109,9 +110,26 @@ class Flags:
         )
 
 
+def default_threshold(model: Model) -> Threshold:
+    """The share that the detector's method flags: the top 1%, unless a paper says otherwise."""
+    return Threshold("top", model.detector.summary.top_share)
+
+
+def chosen_threshold(
+    top: str | float | None, count: int | None, min_index: float | None
+) -> Threshold | None:
+    """The one threshold that was given, if any."""
+    if sum(choice is not None for choice in (top, count, min_index)) > 1:
+        raise InputError("Give only one of a top share, a count and a minimum index.")
+    if top is not None:
+        return Threshold.top(top) if isinstance(top, str) else Threshold("top", top)
+    if count is not None:
+        return Threshold("count", count)
+    return None if min_index is None else Threshold("min_index", min_index)
+
+
 def flag(population: Population, threshold: Threshold | None = None) -> Flags:
-    """By default, the share that the detector's method flags: the top 1%."""
-    threshold = threshold or Threshold("top", population.run.model.detector.summary.top_share)
+    threshold = threshold or default_threshold(population.run.model)
     count, cutoff = threshold.cut(population.index)
     flagged, cutoffs = np.arange(len(population)) < count, np.full(len(population), cutoff)
     if threshold.by_sector:

@@ -4,13 +4,7 @@ import sys
 import pandas as pd
 import pytest
 
-from finanomaly.cli import main
-
-
-def finanomaly(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main([str(argument) for argument in arguments])
-    return ended.value.code
+from tests.commands import finanomaly
 
 
 @pytest.fixture(scope="module")

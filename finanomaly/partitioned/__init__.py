@@ -1,0 +1,1 @@
+"""Training, scoring and screening of partitioned Parquet on a Dask cluster."""

@@ -1,0 +1,101 @@
+"""Parquet files, partitioned in any way, regrouped into panels of whole firms."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+import pyarrow.dataset
+import pyarrow.parquet
+
+from finanomaly.errors import InputError
+from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
+from finanomaly.statements.reading.options import ReadOptions
+from finanomaly.statements.reading.proposal import propose
+from finanomaly.statements.reading.read import read_statements
+from finanomaly.statements.splits import firm_draws
+
+_SAMPLE_ROWS = 2_000
+
+
+@dataclass(frozen=True)
+class Piece:
+    """One file of a table. Folders such as `period=2019` above it hold columns of their own."""
+
+    fragment: pyarrow.dataset.Fragment
+    schema: pa.Schema
+    name: str
+
+    def table(self) -> pa.Table:
+        return self.fragment.to_table(schema=self.schema)
+
+
+def find_pieces(paths: Sequence[Path]) -> list[Piece]:
+    pieces = []
+    for path in map(Path.resolve, paths):
+        try:
+            table = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
+            pieces += [
+                Piece(part, table.schema, Path(part.path).relative_to(path.parent).as_posix())
+                for part in table.get_fragments()
+                if part.count_rows()
+            ]
+        except pa.ArrowException as error:
+            raise InputError(f"--scheduler takes Parquet, and {path.name} is not.") from error
+    if not pieces:
+        raise InputError("The Parquet files hold no rows.")
+    if len({frozenset(piece.schema.names) for piece in pieces}) > 1:
+        raise InputError("With --scheduler, all the Parquet files must have the same columns.")
+    return pieces
+
+
+def firm_column(piece: Piece, options: ReadOptions) -> str:
+    with TemporaryDirectory() as scratch:
+        head = piece.fragment.scanner(schema=piece.schema).head(_SAMPLE_ROWS)
+        (mapping,) = propose([_written(head, Path(scratch))], options).mappings
+    column = mapping.column("firm")
+    if column is None or column.name not in piece.schema.names:
+        raise InputError(f"{piece.name} has no firm column. Map it (--map COLUMN=firm).")
+    return column.name
+
+
+def split_by_firm(piece: Piece, column: str, parts: int) -> list[pa.Table]:
+    """The piece's rows for each part, marked with where they came from."""
+    table = piece.table()
+    table = table.drop_columns([name for name in SOURCE_COLUMNS if name in table.column_names])
+    table = table.append_column("source_file", pa.repeat(piece.name, len(table)))
+    table = table.append_column("source_row", pa.array(np.arange(1, len(table) + 1)))
+    codes, firms = table[column].cast(pa.string()).fill_null("").to_pandas().factorize()
+    # Spellings that the reader may take for one firm must meet in one part.
+    spellings = firms.to_series().str.casefold().str.replace(r"\s|^\s*0+", "", regex=True)
+    part_of_row = (firm_draws(spellings) % parts)[codes]
+    return [table.filter(part_of_row == part) for part in range(parts)]
+
+
+def read_part(tables: list[pa.Table], options: ReadOptions) -> Panel | None:
+    """Whole firms through the ordinary reader; None where no firm fell to this part."""
+    table = pa.concat_tables(tables, promote_options="permissive")
+    if not len(table):
+        return None
+    origins = table.select(SOURCE_COLUMNS).to_pandas()
+    with TemporaryDirectory() as scratch:
+        path = _written(table.drop_columns(SOURCE_COLUMNS), Path(scratch))
+        panel = read_statements([path], options)
+    origins = origins.iloc[panel.rows["source_row"] - 1].reset_index(drop=True)
+    return panel.with_rows(panel.rows.assign(**origins))
+
+
+def joined(panels: Sequence[Panel]) -> Panel:
+    """Panels of different firms as one, without their reading records."""
+    rows = pd.concat([panel.rows for panel in panels]).drop_duplicates(["firm", "period"])
+    indicators = tuple(dict.fromkeys(name for panel in panels for name in panel.indicators))
+    whole = Panel.from_frame(rows, indicators=indicators, currency=panels[0].currency)
+    return replace(whole, simulated=any(panel.simulated for panel in panels))
+
+
+def _written(table: pa.Table, folder: Path) -> Path:
+    pyarrow.parquet.write_table(table, path := folder / "statements.parquet", compression="none")
+    return path
