@@ -22,7 +22,6 @@ from finanomaly.statements.reading.assembly.joining import (
 from finanomaly.statements.reading.assembly.reports import Batch, period_names, sort_reports
 from finanomaly.statements.reading.labels_file import read_labels
 from finanomaly.statements.reading.limits import COMMAND_LINE, Limits
-from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.notes import describe_mappings
 from finanomaly.statements.reading.options import ANY_CURRENCY, Question, ReadOptions
 from finanomaly.statements.reading.proposal import Proposal, propose
@@ -159,10 +158,8 @@ class _Reading:
 
 def _default_periods(proposal: Proposal) -> list[str]:
     """Files or sheets for different years, with no period column, take the year in their name."""
-
-    def is_undated(mapping: Mapping) -> bool:
-        return not mapping.column("period") and bool(mapping.amounts or mapping.indicators)
-
-    several = sum(bool(m.amounts or m.indicators) for m in proposal.mappings) > 1
-    named = [m.table.named_period if several and is_undated(m) else "" for m in proposal.mappings]
-    return named
+    with_figures = [m for m in proposal.mappings if m.amounts or m.indicators]
+    undated = [m for m in with_figures if not m.column("period")] if len(with_figures) > 1 else []
+    return [
+        mapping.table.named_period if mapping in undated else "" for mapping in proposal.mappings
+    ]

@@ -14,7 +14,7 @@ from finanomaly.statements.reading.synonyms import OWN_FIELDS, READING_FIELDS, S
 from finanomaly.statements.reading.table import Cells, Column
 from finanomaly.statements.reading.values.numbers import Numbers, parse_numbers
 from finanomaly.statements.reading.values.text import each_distinct, says_nothing
-from finanomaly.statements.reading.values.units import Unit, cell_unit, same_currency
+from finanomaly.statements.reading.values.units import cell_unit, same_currency
 from finanomaly.statements.vocabulary import FIELDS, ITEMS
 
 _COSTS = (
@@ -38,10 +38,10 @@ class Amounts:
 
     def items(self) -> dict[str, Floats]:
         items = {field: self._total(field) for field in self.terms}
-        if (side := items.pop("liabilities_and_equity", None)) is not None:
-            if "total_liabilities" not in items and "equity" in items:
-                items["total_liabilities"] = side - items["equity"]
-                self._note("total liabilities are 'liabilities and equity' less equity")
+        side = items.pop("liabilities_and_equity", None)
+        if side is not None and "total_liabilities" not in items and "equity" in items:
+            items["total_liabilities"] = side - items["equity"]
+            self._note("total liabilities are 'liabilities and equity' less equity")
         self._include_cost_of_sales(items)
         return items
 
@@ -93,6 +93,8 @@ class Amounts:
         shown = {mark for read in self.numbers.values() for mark in read.marks}
         if self.table.decimal and any(map(_has_typed_fractions, self.numbers.values())):
             shown.add(self.table.decimal)
+        if self.mapping.column("source_row"):  # written by `finanomaly read`
+            shown = shown or {"point"}
         for column, read in unsure.items():
             marks = {self.options.decimal} if self.options.decimal else read.marks or shown
             # Where commas separate the cells, they are not also the decimal mark.
@@ -122,7 +124,7 @@ class Amounts:
             scale = each_distinct(units(), lambda text: cell_unit(text).scale or scale, np.float64)
         for factor in np.unique(scale):
             if factor != 1:
-                self._note(f"amounts stated in {_unit_words(Unit(factor))} are multiplied out")
+                self._note(f"amounts stated in {_scale_words(factor)} are multiplied out")
         if field in _COSTS and column.name != field and (values < 0).sum() > 4 * (values > 0).sum():
             self._note(f"'{column.name}' is shown as a deduction, so its sign is reversed")
             values = -values
@@ -146,9 +148,9 @@ class Amounts:
         self.log.note(f"{self.table.source}: {clause}.")
 
 
-def _unit_words(unit: Unit) -> str:
+def _scale_words(scale: float) -> str:
     names = {1e3: "thousands", 1e4: "tens of thousands", 1e6: "millions", 1e9: "billions"}
-    return names.get(unit.scale or 1, f"units of {unit.scale or 1:,.10g}")
+    return names.get(scale, f"units of {scale:,.10g}")
 
 
 def _times(values: Floats, scale: Any) -> Floats:
@@ -161,11 +163,7 @@ def _has_typed_fractions(read: Numbers) -> bool:
 
 
 def _currency_code(text: str) -> str:
-    return (
-        ""
-        if says_nothing(text) and not cell_unit(text).currency
-        else (cell_unit(text).currency or text.upper())
-    )
+    return cell_unit(text).currency or ("" if says_nothing(text) else text.upper())
 
 
 def _per_row(cells: Cells, read: Any) -> pd.Series:

@@ -54,8 +54,11 @@ def _typical_quarters(reports: pd.DataFrame) -> float:
     if "_end" not in reports:
         return np.nan
     if "_days" in reports and (days := reports["_days"].dropna()).size:
-        # Year-to-date reports run to 3, 6, 9 and 12 months.
-        return 1.0 if days.between(80, 100).mean() >= 0.2 else float(days.median() / QUARTER_DAYS)
+        ends, starts = reports["_end"], reports["_end"] - reports["_days"]
+        # Year-to-date reports share their first day, and a quarter shares its last with one of them.
+        nested = same_as_previous(reports) & ((ends.diff() == 0) ^ (starts.diff().abs() <= 4))
+        share = days.between(80, 100).mean()
+        return 1.0 if share > 0.5 or (share >= 0.1 and nested.mean() >= 0.2) else 4.0
     gaps = reports["_end"].diff()[reports["_firm"].diff() == 0]
     return float(gaps[gaps > GRACE.days].median() / QUARTER_DAYS)
 

@@ -26,23 +26,11 @@ def align_firms(frames: list[pd.DataFrame]) -> None:
     for frame in frames:
         for name in frame.select_dtypes("category"):
             frame[name] = decoded(frame[name])
-    ids = [pd.Series(frame["firm"].unique()) for frame in frames]
-    keys = [firms.str.lower().str.lstrip("0") for firms in ids]
-    spellings = pd.DataFrame({"key": pd.concat(keys), "firm": pd.concat(ids)})
-    # Two ids that one file tells apart are two firms.
-    distinct = pd.concat([key[key.duplicated()] for key in keys])
-    spellings = spellings[~spellings["key"].isin(distinct)].sort_values("firm")
-    standard = spellings.drop_duplicates("key").set_index("key")["firm"]
-    named = [frame[["name", "firm"]] for frame in frames if "name" in frame]
-    by_name = standard.iloc[:0]
-    if named:
-        pairs = pd.concat(named).dropna().query("name != firm").drop_duplicates()
-        pairs = pairs.assign(name=pairs["name"].str.lower()).drop_duplicates()
-        by_name = pairs.drop_duplicates("name", keep=False).set_index("name")["firm"]
-    for frame, firms, key in zip(frames, ids, keys, strict=True):
-        aligned = key.map(by_name.combine_first(standard)).astype("str").fillna(firms)
-        if not aligned.equals(firms):
-            frame["firm"] = frame["firm"].map(aligned.set_axis(firms))
+    _rename_firms(frames, _standard_spellings(frames))
+    if named := [frame[["name", "firm"]].drop_duplicates() for frame in frames if "name" in frame]:
+        pairs = pd.concat(named).dropna().query("name != firm")
+        pairs = pairs.assign(name=_comparable(pairs["name"])).drop_duplicates()
+        _rename_firms(frames, pairs.drop_duplicates("name", keep=False).set_index("name")["firm"])
 
 
 def stack_alike(batches: list[Batch]) -> list[Batch]:
@@ -107,6 +95,27 @@ def add_descriptions(rows: pd.DataFrame, batch: Batch, log: Log) -> pd.DataFrame
         f"{counted(len(known), 'firm')}; {(~listed.isin(known)).sum():,} of its firms have no reports."
     )
     return rows
+
+
+def _comparable(ids: pd.Series) -> pd.Series:
+    return ids.str.lower().str.lstrip("0")
+
+
+def _standard_spellings(frames: list[pd.DataFrame]) -> pd.Series:
+    ids = [frame["firm"].drop_duplicates() for frame in frames]
+    keys = list(map(_comparable, ids))
+    # Two ids that one file tells apart are two firms.
+    distinct = pd.concat([key[key.duplicated()] for key in keys])
+    spellings = pd.concat(ids).set_axis(pd.concat(keys)).sort_values()
+    return spellings[~spellings.index.isin(distinct) & ~spellings.index.duplicated()]
+
+
+def _rename_firms(frames: list[pd.DataFrame], by_key: pd.Series) -> None:
+    for frame in frames:
+        firms = frame["firm"].drop_duplicates()
+        renamed = _comparable(firms).map(by_key).astype("str").fillna(firms)
+        if not renamed.equals(firms):
+            frame["firm"] = frame["firm"].map(renamed.set_axis(firms))
 
 
 def _alike(one: Batch, other: Batch) -> bool:

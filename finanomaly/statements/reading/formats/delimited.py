@@ -49,7 +49,8 @@ def open_delimited(name: str, path: Path, encoding: str | None, limits: Limits) 
     # Stopping short of the line feed keeps the last character whole in any encoding.
     sample += rest_of_line[: len(rest_of_line) // 2 * 2]
     if encoding is None:
-        guess = from_bytes(sample, cp_isolation=list(ENCODINGS)).best()
+        guesses = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=0.5)
+        guess = min(guesses, key=lambda match: match.encoding != "utf_8", default=None)
         if guess is None:
             raise InputError(f"{name} is not a table. If it is text, name it with --encoding.")
         encoding = guess.encoding
@@ -63,8 +64,13 @@ def open_delimited(name: str, path: Path, encoding: str | None, limits: Limits) 
 
     candidates = [_TextFile(name, path, encoding, separator) for separator in _SEPARATORS]
     text = max(candidates, key=_TextFile.regularity)
-    if text.regularity() == (0, 0):
-        text = _TextFile(name, path, encoding, " ")
+    spaced = _TextFile(name, path, encoding, " ")
+    if (
+        text.regularity() == (0, 0)
+        and sum(_WHOLE.match(cell) is not None for row in spaced.head() for cell in row[1:])
+        >= len(spaced.head()) - 1
+    ):
+        text = spaced
     head = text.head()
     limits.check_shape(name, columns=len(head[0]) if head else 0)
     return Sheet(name, "", head, text.body, encoding, text.separator)
@@ -105,7 +111,8 @@ class _TextFile:
     def body(self, first: int, text_columns: set[int]) -> Body:
         """Parse as quickly as the file allows: as numbers, else as text, else row by row."""
         above = list(islice(self.records(), first))
-        width, lines = max(len(cells) for _, cells in above), above[-1][0]
+        width = max(*(len(cells) for _, cells in above), max(text_columns, default=0) + 1)
+        lines = above[-1][0]
         sample = [row[:width] for row in self.head()[first:]]
         numeric, decimal = _plain_number_columns(sample, text_columns)
         # Names, periods and sectors repeat, so each distinct one is stored and cleaned once.

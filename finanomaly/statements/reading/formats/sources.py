@@ -1,5 +1,6 @@
 """What kind of file each path is, with zips and folders opened out."""
 
+import uuid
 import zipfile
 import zlib
 from collections import Counter
@@ -7,7 +8,6 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from pathlib import Path, PurePosixPath
 from shutil import copyfileobj
-from tempfile import mkstemp
 from typing import Literal
 
 from finanomaly.errors import InputError
@@ -107,10 +107,10 @@ class _Unpacker:
             raise InputError(f"{name} holds no CSV, Excel or Parquet files.")
         else:
             for member in tables:
-                handle, target = mkstemp(dir=self.scratch)
-                with archive.open(member) as packed, open(handle, "wb") as file:
+                target = self.scratch / uuid.uuid4().hex
+                with archive.open(member) as packed, target.open("wb") as file:
                     copyfileobj(packed, file)
-                yield from self.open(f"{name}/{member}", Path(target), depth + 1)
+                yield from self.open(f"{name}/{member}", target, depth + 1)
 
 
 def _kind(name: str, path: Path) -> Kind:

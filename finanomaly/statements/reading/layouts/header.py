@@ -97,8 +97,12 @@ def _main_row(rows: list[list[str]]) -> int | None:
                 break
         elif (score := _score(row)) > best_score:
             best, best_score = position, score
+    if best_score > 1:
+        return best
+    # With few or no known names, the header is the first row of about the table's width.
     wide = (i for i, row in enumerate(rows) if len(filled(row)) >= max(2, 0.6 * widest))
-    return best if best_score > 1 else min(best or 0, next(wide, 0)) if best else next(wide, None)
+    lone_name = rows and widest == 1 and best_match(read_heading(rows[0][0]).labels)
+    return 0 if lone_name else next(wide, None)
 
 
 def _score(row: list[str]) -> int:
@@ -118,7 +122,7 @@ def _labels_groups(row: list[str]) -> bool:
     if any(heading.months for heading in headings):
         return True
     if row[0]:
-        return len(headings) > 2 and not any(cell.endswith(":") for cell in row)
+        return len(headings) > 2 and not re.search("[:：]", "".join(row))
     return len(headings) > 1 or bool(filled(row[2:])) or _names_amount(headings)
 
 

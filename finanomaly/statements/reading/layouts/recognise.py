@@ -146,7 +146,9 @@ class _SheetView:
         undated = {f for f, h in zip(self.fields, self.headings, strict=True) if not h.is_dated}
         if "period" in undated and (undated & _FIGURES or len({h.period for h in dated}) < 2):
             return False
-        return len(dated) > 1 or any(self.fields[self.headings.index(h)] for h in dated)
+        return len(dated) > 1 or any(
+            self.fields[self.headings.index(h)] or not h.labels for h in dated
+        )
 
     def _caption_column(self) -> int | None:
         """The column whose cells, not its header, name the items."""

@@ -19,7 +19,7 @@ _STATEMENTS = {
 _NOTES = re.compile(r"\((details?|tables?|policies|parenthetical)|^notes?\b|\bsegments?\b")
 _PARENT = re.compile(
     r"\bparent\b|stand.?alone|\b(un|non.?)consolidated|\bindividu[ae]l|\bseparate\b|^company( only)?$"
-    r"|einzelabschluss|controladora|nekonsolid|母公司|^(b|u[12]?|no|false|ind)$"
+    r"|einzelabschluss|controladora|nekonsolid|母公司"
 )
 _LEGAL_ENDING = re.compile(
     r".{2,80}?(\b(ltd|limited|inc|corp|corporation|plc|llc|llp|gmbh|ag|ab|oy|nv|bv|sa|sas|sarl|ltda"
@@ -48,6 +48,11 @@ def is_parent_only(text: str) -> bool:
     return _PARENT.search(fold(text).replace("_", " ")) is not None
 
 
+def is_parent_code(cell: str) -> bool:
+    """For a column of bases: CSMAR's B, Orbis's U1 and U2, or no to "consolidated?"."""
+    return fold(cell) in ("b", "u1", "u2", "n", "no", "false", "ind") or is_parent_only(cell)
+
+
 def stated_facts(rows: list[list[str]]) -> dict[str, str]:
     """The firm and its descriptors, from lines such as "Company: Acme" or a bare "Acme Ltd"."""
     found: dict[str, tuple[Match, str]] = {}
@@ -61,10 +66,10 @@ def stated_facts(rows: list[list[str]]) -> dict[str, str]:
         if field in ("firm", *DESCRIPTORS) and (field not in found or match < found[field][0]):
             found[field] = match, value
     facts = {field: value for field, (_, value) in found.items()}
-    named = (_LEGAL_ENDING.match(cells[0]) for cells in rows if len(cells) == 1)
-    if "name" not in facts and (title := next(filter(None, named), None)):
-        if not statement_kinds(title[0]):
-            facts["name"] = title[0]
+    titles = filter(None, (_LEGAL_ENDING.match(cells[0]) for cells in rows if len(cells) == 1))
+    names = (title[0] for title in titles if not statement_kinds(title[0]))
+    if name := facts.get("name") or next(names, None):
+        facts["name"] = name
     return facts
 
 
@@ -95,9 +100,11 @@ def firm_in_file_name(file: str) -> str:
 
 
 def _pairs(rows: list[list[str]]) -> list[tuple[str, str]]:
+    """A name and its value may share a cell, around a colon, or lie side by side."""
     pairs = []
     for cells in rows:
-        key, *values = cells if len(cells) > 1 else re.split("[:：]", cells[0], maxsplit=1)
-        if values and not says_nothing(values[0]):
-            pairs.append((key.strip(" :："), values[0].strip()))
-    return pairs
+        for cell, following in zip(cells, [*cells[1:], ""], strict=True):
+            key, colon, value = cell.replace("：", ":").partition(":")
+            if colon or cell is cells[0]:
+                pairs.append((key.strip(), value.strip() or following))
+    return [(key, value) for key, value in pairs if not says_nothing(value)]

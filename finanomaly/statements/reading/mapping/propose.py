@@ -33,7 +33,7 @@ def suggestions(mapping: Mapping) -> dict[Column, str]:
     wanted = (FIELDS.keys() - filled) - ({"firm"} if "name" in filled else set())
     offered = {}
     for column in mapping.table.columns:
-        if column not in mapping.targets:
+        if mapping.targets.get(column, INDICATOR) == INDICATOR and not column.made:
             field = column.match.field if column.match else resembles(column.name, wanted)
             if field in wanted and field not in column.barred and content.sample(column, 1):
                 offered[column] = field
@@ -88,7 +88,7 @@ class _Proposer:
                 raise InputError(f"{self.table.source}: only one column can be mapped to {target}.")
 
     def _is_indicator(self, column: Column) -> bool:
-        if column in self.targets or not content.holds_numbers(column):
+        if column in self.targets or self._is_foreign(column) or not content.holds_numbers(column):
             return False
         describes = column.match and column.match.field not in {*AMOUNTS, *PARTS, "item", "value"}
         return not describes and not content.is_identifier(column)
@@ -108,10 +108,13 @@ class _Proposer:
     def _fits(self, column: Column, match: Match) -> bool:
         if match.field not in AMOUNTS | PARTS:
             return match.field == column.name == "label" or content.suits(column, match.field)
-        wanted, stated = self.options.currency, column.unit.currency
-        if stated and wanted and wanted != ANY_CURRENCY and not same_currency(stated, wanted):
+        if self._is_foreign(column):
             return False
         return match.strength is Strength.EXACT or content.holds_numbers(column)
+
+    def _is_foreign(self, column: Column) -> bool:
+        wanted, stated = self.options.currency or ANY_CURRENCY, column.unit.currency
+        return bool(stated) and wanted != ANY_CURRENCY and not same_currency(stated, wanted)
 
     def _is_free(self, field: str) -> bool:
         return field not in self.targets.values()

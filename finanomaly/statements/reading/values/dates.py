@@ -41,7 +41,7 @@ _QUARTER = (
 )
 # Tried in order, so that a date is not taken for the year in it.
 _SPELLINGS = [
-    rf"{_YEAR}\s?[-/._年]\s?(?P<month>\d\d?)\s?[-/._月]\s?{_DAY}日?{_TIME}",
+    rf"{_YEAR}(?:[-/._]| ?年 ?)(?P<month>\d\d?)(?:[-/._]| ?月 ?){_DAY}日?{_TIME}",
     rf"(?P<first>\d\d?)(?P<mark>[-/.]) ?(?P<second>\d\d?)(?P=mark) ?{_ANY_YEAR}{_TIME}",
     rf"{_YEAR}(?P<month>[01]\d)(?P<day>[0-3]\d)",
     rf"{_YEAR}[-/ ]{_MONTH}[-/ ]{_DAY}",
@@ -67,7 +67,8 @@ _BOUNDED = r"(?<!\d)(?:(?<![a-z])|(?=\d)){}(?![a-z\d])"
 _ORDINALS = {"i": 1, "ii": 2, "iii": 3, "iv": 4, "一": 1, "二": 2, "三": 3, "四": 4}
 _FILLER = re.compile(
     r"\b(for|the|fiscal|financial|years?|periods?|quarter|end(ed|ing)?|as|at|of|on|to|fy|ytd|rok|k|do"
-    r"|jahr|zum|per|au|exercice|al?|em|ano|ejercicio|actuals?|(un)?audited|restated|net(to)?)\b|[\W_]"
+    r"|jahr|zum|per|au|exercice|al?|em|ano|ejercicio|actuals?|(un)?audited|restated|net(to)?"
+    r"|(mon|tues|wednes|thurs|fri|satur|sun)day)\b|[\W_]"
 )
 _EXCEL_EPOCH = date(1899, 12, 30)
 

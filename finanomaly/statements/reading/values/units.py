@@ -112,6 +112,7 @@ def currency_of(word: str) -> str:
 
 
 def same_currency(one: str, other: str) -> bool:
+    one, other = (currency_of(text) or text.upper() for text in (one, other))
     return (
         one == other or one in _SHARED_SIGNS.get(other, ()) or other in _SHARED_SIGNS.get(one, ())
     )
