@@ -51,7 +51,7 @@ if flags is None:
 run, materiality = flags.population.run, current_judgements().materiality
 reasons, aside = st.columns([3, 2])
 with reasons:
-    score.reasons_card(run, position)
+    score.reasons_card(flags, position)
 with aside:
     review_card(panel, position, is_flagged=position in flags.positions)
     score.index_card(flags, position)

@@ -13,7 +13,6 @@ from finanomaly.charts.histogram import round_ticks
 from finanomaly.features.indicators import Indicator
 from finanomaly.wording import in_unit
 
-_AXIS_FORMATS = {"percent": ",~%", "currency": "~s"}
 _TREND_TITLES = {"value": "This firm", "median": "Peers", "low": "Peers, from", "high": "Peers, to"}
 
 
@@ -53,7 +52,7 @@ def trend_chart(trend: pd.DataFrame, measure: Indicator) -> alt.LayerChart:
         x=alt.X("period:O", title=None).axis(labelAngle=0, labelOverlap=True),
         tooltip=[alt.Tooltip("period:O", title="Period"), *(f"{title}:N" for title in written)],
     )
-    axis = alt.Axis(format=_AXIS_FORMATS.get(measure.unit, ",~r"), title=None, tickCount=4)
+    axis = alt.Axis(format=theme.axis_format(measure.unit), title=None, tickCount=4)
     low = alt.Y("low:Q", axis=axis, scale=alt.Scale(zero=False))
     # An area needs two periods to have any width.
     shade = base.mark_area if len(trend) > 1 else base.mark_bar

@@ -27,6 +27,11 @@ def heat(colour: str = FLAGGED) -> list[list[float | str]]:
     return [[0, faded(colour, 0.06)], [1, faded(colour, 1)]]
 
 
+def axis_format(unit: str) -> str:
+    """The d3 number format for an indicator's unit."""
+    return {"percent": ",~%", "currency": "~s"}.get(unit, ",~r")
+
+
 def plain(text: object) -> str:
     """Users' text for a Plotly label, hover text or template, where it must stay text."""
     return escape(str(text), quote=False).replace("%{", "%&#123;").replace("$", "&#36;")

@@ -38,7 +38,7 @@ from finanomaly.wording import counted
 _MOST_BARS, _MOST_CROSSED, _MOST_IN_SPACE = 15, 12, 8
 _AS_IN_THE_FILE = "As in the file"
 _Number = st.column_config.NumberColumn
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     **GROUPINGS,
     "firms": _Number("Firms", format="%,d"),
     "flagged": _Number("Flagged", format="%,d"),

@@ -1,4 +1,4 @@
-"""The threshold control, over any index in falling order."""
+"""The parts of a threshold control, over any index in falling order."""
 
 from collections.abc import Callable
 from typing import Any
@@ -13,26 +13,6 @@ from finanomaly.ui.stored_values import show_value
 
 Keep = Callable[[Threshold], None]
 _SLIDER_STOPS = 160
-
-
-def threshold_control(
-    ranked: Floats, *, key: str, plural: str = "firms", default: Threshold | None = None
-) -> Threshold:
-    """Histogram, slider and inputs together. The choice lasts for the session."""
-    threshold: Threshold = st.session_state.setdefault(key, default or Threshold())
-
-    def keep(chosen: Threshold) -> None:
-        st.session_state[key] = chosen
-
-    count, cutoff = threshold.cut(ranked)
-    chart, inputs = st.columns([3, 1], gap="medium")
-    with chart.container(gap=None):
-        histogram(ranked, np.arange(len(ranked)) < count, cutoff, key=key, plural=plural)
-        threshold_slider(ranked, threshold, keep, key=key)
-        scale_switch(key)
-    with inputs:
-        threshold_inputs(ranked, threshold, keep, key=key, plural=plural)
-    return threshold
 
 
 def scale_switch(key: str) -> None:

@@ -6,8 +6,9 @@ from dataclasses import replace
 import pandas as pd
 import pytest
 
-from finanomaly.engagement.catalogue import create_engagement
+from finanomaly.engagement.catalogue import create_engagement, open_engagement
 from finanomaly.engagement.judgements import save_materiality, save_rationale
+from finanomaly.engagement.members import add_member
 from finanomaly.engagement.review import EXPLAINED, Review, review_together, save_review
 from finanomaly.engagement.runs import Selection, current_run, load_run, save_selection, selection
 from finanomaly.engagement.sign_off import (
@@ -17,7 +18,7 @@ from finanomaly.engagement.sign_off import (
     signed_lists,
     start_next_version,
 )
-from finanomaly.engagement.store import LOCAL_USER
+from finanomaly.engagement.store import LOCAL_USER, User
 from finanomaly.engagement.workpaper.report import html_report
 from finanomaly.errors import InputError
 from finanomaly.screening.flagged_list import Materiality
@@ -129,3 +130,13 @@ def test_signing_freezes_until_a_new_version_is_started_and_the_old_one_stays(en
     assert (old.report, old.reopened_because) == (first.report, "Less time")
     assert (len(old.flagged), len(new.flagged)) == (paper.flags.count, 1)
     assert "Less time" in engagement.path(new.report).read_text()
+
+
+def test_with_sign_in_the_name_is_the_accounts_and_not_the_one_typed(engagement):
+    add_member(engagement, "ann@example.com")
+    as_ann = open_engagement(engagement.id, User("ann@example.com", "Ann Lee"))
+    sign_as_preparer(paper_of(as_ann), "The partner", despite_outstanding=True)
+    (signature,) = signed_lists(engagement)[0].signatures
+    assert (signature.name, signature.user) == ("Ann Lee", "ann@example.com")
+    with pytest.raises(InputError, match="other than the preparer"):
+        review(as_ann, "Someone else")

@@ -1,6 +1,7 @@
 """The firm's own figures: ratios, statements and forensic scores. None needs a model."""
 
 from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -75,13 +76,20 @@ def show_ratios(source: Run | Unscreened, position: int) -> None:
 def show_statements(panel: Panel, position: int) -> None:
     table = statements(panel, position)
     whole = table.drop(columns=CHANGE, errors="ignore").abs().stack().median() >= 100
-    number = st.column_config.NumberColumn
+    number = partial(st.column_config.NumberColumn, alignment="right")
     formats = {period: number(format="%,.0f" if whole else "%,.3f") for period in table}
     if CHANGE in table:
         table[CHANGE] *= 100
         period = panel.rows["period"].iloc[position]
         formats[CHANGE] = number(f"{period} on the year before", format="%+,.1f%%")
-    st.dataframe(table, column_config=formats, height="content", placeholder="–", alt="Statements")
+    st.dataframe(
+        table.reset_index(),
+        hide_index=True,
+        column_config=formats,
+        height="content",
+        placeholder="–",
+        alt="Statements",
+    )
     row = panel.rows.iloc[position]
     if "source_file" in row:
         source = ", row ".join(str(row[column]) for column in SOURCE_COLUMNS)

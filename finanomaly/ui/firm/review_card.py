@@ -34,7 +34,8 @@ def review_card(panel: Panel, position: int, *, is_flagged: bool) -> None:
     def save(edited: Review) -> None:
         with problems_shown():
             saved = save_review(session.engagement(), panel, position, edited, seen=review)
-            st.toast("Saved" if saved == edited else "Saved, beside a change made in another tab")
+            if saved != edited:
+                st.toast("Saved, together with a change that was made in another tab.")
 
     def keep() -> None:
         save(

@@ -9,7 +9,6 @@ from finanomaly.features.history import indicator_of
 from finanomaly.screening.breakdown import NOT_STATED, Namings, named_groups
 from finanomaly.screening.firm import cutoff_for, firm_names, is_scored, reports_of_firm
 from finanomaly.screening.flagged_list import evidence, periods_in_a_row
-from finanomaly.screening.run import Run
 from finanomaly.screening.threshold import Flags
 from finanomaly.statements.panel import Panel
 from finanomaly.ui.metrics import metrics
@@ -47,11 +46,14 @@ def score_summary(flags: Flags, position: int) -> None:
     metrics(figures)
 
 
-def reasons_card(run: Run, position: int) -> None:
+def reasons_card(flags: Flags, position: int) -> None:
+    run = flags.population.run
     if not is_scored(run, position):
         return
     reasons = run.reasons(np.array([position]))
-    with st.card("What raises the index most", icon=":material/troubleshoot:"):
+    is_below = run.index(np.array([position]))[0] < cutoff_for(flags, position)
+    caption = "This report is below the cut-off, so these may be ordinary." if is_below else None
+    with st.card("What raises the index most", icon=":material/troubleshoot:", caption=caption):
         for reason in reasons.itertuples():
             if reason.rank > 1:
                 st.divider(gap="xsmall")

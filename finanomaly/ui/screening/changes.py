@@ -65,7 +65,7 @@ def _agreement(flags: Flags, runs: list[StoredRun]) -> None:
     st.subheader("Where detectors agree", anchor=False)
     unanimous = int((table["flagged_by"] == len(runs)).sum())
     st.caption(
-        f"{counted(unanimous, 'firm')} in the top {flags.count:,} of all {len(runs)} detectors. "
+        f"{counted(unanimous, 'firm')} in the top {flags.count:,} of every detector. "
         "The table gives each detector's rank."
     )
     config = {

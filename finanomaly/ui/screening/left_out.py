@@ -9,6 +9,7 @@ from finanomaly.statements.vocabulary import GROUPINGS
 from finanomaly.ui.downloads import download_button
 from finanomaly.ui.firm_table import MOST_ROWS, firm_table, shown_of
 
+_MOST_SET_ASIDE = 10_000
 _HEADINGS = {
     "firm": "Identifier",
     "name": "Firm",
@@ -34,7 +35,8 @@ def firms_apart(firms: Population) -> None:
 def reports_set_aside(run: Run) -> None:
     counts, rows = st.columns([1, 2], gap="medium")
     counts.dataframe(
-        run.reconciliation.rename_axis("Reports").rename("Count"),
+        run.reconciliation.rename_axis("Reports").reset_index(name="Count"),
+        hide_index=True,
         column_config={"Count": st.column_config.NumberColumn(format="%,d")},
         alt="Reports read, scored, and set aside by cause",
     )
@@ -43,11 +45,11 @@ def reports_set_aside(run: Run) -> None:
             st.success("Every report that was read was scored.")
             return
         st.dataframe(
-            run.set_aside.head(10 * MOST_ROWS),
+            run.set_aside.head(_MOST_SET_ASIDE),
             column_config=_HEADINGS,
             hide_index=True,
             placeholder="–",
             alt="Reports set aside",
         )
-        shown_of(len(run.set_aside), 10 * MOST_ROWS)
+        shown_of(len(run.set_aside), _MOST_SET_ASIDE)
         download_button("Reports set aside", lambda: csv_bytes(run.set_aside), "set-aside.csv")

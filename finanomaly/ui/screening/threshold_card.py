@@ -3,6 +3,7 @@
 import streamlit as st
 
 from finanomaly.engagement.freeze import frozen_notice, frozen_version
+from finanomaly.screening.sector_cutoffs import like, sector_cutoffs
 from finanomaly.screening.threshold import MIN_SECTOR_FIRMS, Flags, Rule, Threshold
 from finanomaly.ui import session
 from finanomaly.ui.screening.overview import change_selection
@@ -16,11 +17,11 @@ from finanomaly.ui.threshold import (
 )
 
 _KEY = "threshold"
-_WAYS: dict[Rule, tuple[str, float]] = {
-    "top": ("One cut-off for all firms", 0.01),
-    "sector_quantile": ("Per sector: top share", 0.01),
-    "sector_z": ("Per sector: z-score", 3),
-    "sector_iqr": ("Per sector: IQR", 1.5),
+_WAYS: dict[Rule, str] = {
+    "top": "One cut-off for all firms",
+    "sector_quantile": "Per sector: top share",
+    "sector_z": "Per sector: z-score",
+    "sector_iqr": "Per sector: IQR",
 }
 _SECTOR_INPUTS = {
     "sector_quantile": ("Top share of each sector, %", 0.01),
@@ -35,7 +36,9 @@ def threshold_card(flags: Flags) -> None:
     chart, inputs = st.container(border=True).columns([4, 1], gap="medium")
     with chart.container(gap=None):
         histogram(ranked, flags.flagged, None if threshold.by_sector else flags.min_index, key=_KEY)
-        if not signed and not threshold.by_sector:
+        if threshold.by_sector:
+            _cutoffs(flags)
+        elif not signed:
             threshold_slider(ranked, threshold, _keep, key=_KEY)
     with inputs.container(gap="xsmall"):
         if signed:
@@ -50,8 +53,8 @@ def threshold_card(flags: Flags) -> None:
 def threshold_options(flags: Flags) -> None:
     with st.popover("Options", icon=":material/tune:", key="threshold options"):
         signed = frozen_version(session.engagement(), session.stored_run().id)
-        if not signed and "sector" in flags.population.run.panel.rows:
-            _choose_way(flags.threshold)
+        if not signed and len(flags.population) and "sector" in flags.population.run.panel.rows:
+            _choose_way(flags)
         scale_switch(_KEY)
 
 
@@ -59,15 +62,30 @@ def _keep(threshold: Threshold) -> None:
     change_selection(threshold=threshold)
 
 
-def _choose_way(threshold: Threshold) -> None:
-    key = f"{_KEY}_way"
+def _choose_way(flags: Flags) -> None:
+    key, threshold = f"{_KEY}_way", flags.threshold
     show_value(key, threshold.rule if threshold.by_sector else "top")
     st.radio(
         "Kind of cut-off",
         list(_WAYS),
-        format_func=lambda rule: _WAYS[rule][0],
+        format_func=_WAYS.__getitem__,
         key=key,
-        on_change=lambda: _keep(Threshold(st.session_state[key], _WAYS[st.session_state[key]][1])),
+        on_change=lambda: _keep(like(flags, st.session_state[key])),
+    )
+
+
+def _cutoffs(flags: Flags) -> None:
+    cutoff = st.column_config.NumberColumn("Cut-off", format="%.2f")
+    st.expander("Each sector's cut-off", type="compact").dataframe(
+        sector_cutoffs(flags),
+        column_config={
+            "sector": "Sector",
+            "firms": "Firms",
+            "flagged": "Flagged",
+            "cutoff": cutoff,
+        },
+        hide_index=True,
+        alt="The cut-off of each sector",
     )
 
 

@@ -19,10 +19,10 @@ from finanomaly.wording import counted
 
 _Text = st.column_config.TextColumn
 _REVIEW_COLUMNS = {
-    "status": _Text("Disposition", width=170),
-    "owner": _Text("Owner", width=110),
-    "note": _Text("Note", width=280),
-    "listed_because": _Text("Listed because"),
+    "status": _Text("Disposition", width=160),
+    "owner": _Text("Owner", width=90),
+    "note": _Text("Note", width=220),
+    "listed_because": _Text("Listed because", width=140),
     "changed": _Text("Changed since the review"),
 }
 _SHOWN = ("All", "Outstanding", "Stale")
@@ -99,7 +99,7 @@ def _together(panel: Panel, ticked: Ints, still_open: Ints) -> None:
         note = st.text_input("Note to add", max_chars=MOST_NOTE_CHARACTERS)
         # The key holds the rows, so a click made before another tab changed them does nothing.
         applied = st.form_submit_button(
-            f"Apply to {whom}",
+            f"Apply to {whom}" if len(positions) else "Tick rows to change",
             key=f"apply {hash(positions.tobytes())}",
             disabled=not len(positions),
         )
