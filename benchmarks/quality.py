@@ -28,6 +28,8 @@ from finanomaly.statements.panel import Panel
 CACHE = Path(__file__).parent / ".quality_cache"
 PAGE = Path(__file__).parents[1] / "docs" / "quality.md"
 SEED, PEERS = 0, "baselines"
+# In full, this preset takes too long on one core.
+CAPS = {("attention-lstm", "published"): {"epochs": 4, "epoch_rows": 2560}}
 LABEL_USES = {"unused": [False], "optional": [True, False], "required": [True]}
 
 
@@ -48,7 +50,7 @@ def contenders() -> Iterator[tuple[Row, Contender]]:
         method = detector_class(name)
         for labels in LABEL_USES[method.labels]:
             for preset in method.presets:
-                contender = DetectorContender(name, preset)
+                contender = DetectorContender(name, preset, CAPS.get((name, preset), {}))
                 row = Row(f"`{name}`" + f", {preset}" * (preset != "default"), labels, name, preset)
                 yield row, contender if labels else WithoutLabels(contender)
     for peer in (*LABEL_TRAINED, *LABEL_FREE):

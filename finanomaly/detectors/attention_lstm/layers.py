@@ -19,7 +19,7 @@ class Lstm(keras.Layer):  # type: ignore[misc]
         states = {}
         for period in sorted(range(len(drives)), reverse=self.backwards):
             drive = drives[period] + self.from_state.apply(state)
-            forget, admit, candidate, emit = tf.split(drive, 4, axis=-1)
+            admit, forget, candidate, emit = tf.split(drive, 4, axis=-1)
             # The added 1 makes a new network remember rather than forget.
             fresh = tf.sigmoid(forget + 1) * memory + tf.sigmoid(admit) * tf.tanh(candidate)
             memory += presence[period] * (fresh - memory)
