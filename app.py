@@ -36,7 +36,8 @@ def main() -> None:
     access.require_sign_in()
     frame.choose_engagement()
     frame.sidebar()
-    frame.simulated_banner()
+    if page.title != "Ledger":
+        frame.simulated_banner()
     page.run()
 
 

@@ -20,10 +20,23 @@ def training_job(
     """`arguments` holds `statements_id`, and `options`, which are the keywords of `train`."""
     statements_id = arguments["statements_id"]
     panel = load_panel(engagement, statements_id)
-    model = train(panel, **arguments["options"], on_progress=on_progress)
+    losses = []
+
+    def report(progress: Progress) -> None:
+        if progress.losses:
+            losses.append({curve: float(loss) for curve, loss in progress.losses.items()})
+        on_progress(progress)
+
+    model = train(panel, **arguments["options"], on_progress=report)
     stored = save_model(engagement, model, _TRAINED)
+    engagement.set_preference(f"losses {stored.id}", losses)
     on_progress(Progress("Scoring every report", 1.0))
     _use_if_current(engagement, apply_model(engagement, stored.id, statements_id, panel))
+
+
+def training_losses(engagement: Engagement, model_id: int) -> list[dict[str, float]]:
+    """One entry an epoch, for a network that was trained in this engagement."""
+    return list(engagement.preference(f"losses {model_id}", []))
 
 
 def first_run(engagement: Engagement, statements_id: int, panel: Panel) -> StoredRun:

@@ -46,13 +46,15 @@ def unprotected(headers: Mapping[str, str]) -> bool:
     return proxied or host not in _THIS_MACHINE or _listens_beyond_this_machine()
 
 
+def listening_addresses() -> list[tuple[str, int]]:
+    """The sockets are asked, since a server such as uvicorn ignores Streamlit's settings."""
+    connections = psutil.Process().net_connections("tcp")
+    return [entry.laddr for entry in connections if entry.status == psutil.CONN_LISTEN]
+
+
 @cache
 def _listens_beyond_this_machine() -> bool:
-    """The sockets are asked, since a server such as uvicorn ignores Streamlit's settings."""
-    return any(
-        connection.status == psutil.CONN_LISTEN and connection.laddr.ip not in _THIS_MACHINE
-        for connection in psutil.Process().net_connections("tcp")
-    )
+    return any(address not in _THIS_MACHINE for address, _ in listening_addresses())
 
 
 def user() -> User:

@@ -1,6 +1,5 @@
 """Background work as the user sees it: progress, time left, loss curves and cancel."""
 
-import pandas as pd
 import streamlit as st
 
 from finanomaly.engagement.jobs import Job, cancel_job, jobs
@@ -64,14 +63,17 @@ def _show(job: Job) -> None:
                 cancel_job(session.engagement(), job.id)
                 st.rerun()
         st.progress(job.done, plain(job.stage) + _time_left(job.seconds_left))
-        loss_curves(job.losses)
+        if job.losses:
+            loss_curves(job.losses, f"losses of {job.id}")
         st.caption("This carries on if you switch page or close the tab.")
 
 
-def loss_curves(losses: list[dict[str, float]]) -> None:
-    if len(losses) > 1:
-        curves = pd.DataFrame(losses, index=range(1, len(losses) + 1))
-        st.line_chart(curves, x_label="Epoch", y_label="Loss", height=220)
+def loss_curves(losses: list[dict[str, float]], key: str) -> None:
+    # Imported here, because this module is part of the first paint and Plotly is not.
+    from finanomaly.charts.losses import loss_chart
+
+    description = "Training and validation loss by epoch"
+    st.plotly_chart(loss_chart(losses), key=key, config={"displayModeBar": False}, alt=description)
 
 
 def _time_left(seconds: float | None) -> str:

@@ -1,10 +1,14 @@
 """What the web server checks before and after Streamlit handles a request."""
 
+import sys
+import threading
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from urllib.parse import urlsplit
 
+import streamlit as st
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers, MutableHeaders
 from starlette.middleware import Middleware
@@ -14,7 +18,7 @@ from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
 
 from finanomaly.engagement.catalogue import finish_deletions
-from finanomaly.ui.access import NEEDS_PROVIDER, unprotected
+from finanomaly.ui.access import NEEDS_PROVIDER, listening_addresses, unprotected
 from finanomaly.ui.downloads import may_download
 
 _HEADERS = {
@@ -76,6 +80,15 @@ MIDDLEWARE = [Middleware(_GuardRequests), Middleware(_GuardResponses)]
 
 
 @asynccontextmanager
-async def lifespan(_: object) -> AsyncIterator[None]:
+async def lifespan(app: object) -> AsyncIterator[None]:
     finish_deletions()
+    for _, port in listening_addresses()[:1]:
+        _announce(f"http://127.0.0.1:{port}")
     yield
+
+
+def _announce(address: str) -> None:
+    """Streamlit opens no browser for an `st.App`."""
+    print(f"finanomaly is at {address}. Press Ctrl+C to stop it.", file=sys.stderr)
+    if not st.get_option("server.headless"):
+        threading.Thread(target=webbrowser.open, args=[address], daemon=True).start()

@@ -3,9 +3,9 @@ from playwright.sync_api import expect
 from finanomaly.detectors.model import train
 from finanomaly.detectors.model_file import load_model, save_model
 from finanomaly.engagement.catalogue import create_engagement
-from finanomaly.engagement.jobs import jobs
 from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.store import LOCAL_USER
+from finanomaly.engagement.training import training_losses
 from finanomaly.statements.simulator import simulate
 from tests.engagements import confirmed, screened
 
@@ -16,6 +16,7 @@ def train_attention(app, epochs):
     app.settle()
     app.expand("Settings")
     app.fill("Epochs", str(epochs))
+    app.fill("Patience", str(epochs))
     app.fill("Networks averaged", "1")
     app.button("Train on planted misstatements").click()
     app.see("This carries on if you switch page")
@@ -38,7 +39,7 @@ def test_train_switch_page_cancel_train_again_download_load_and_open_a_heatmap(a
     train_attention(app, epochs=2)
     app.see("Run 2: attention-lstm")
     app.see("learnt from planted misstatements")
-    assert len(jobs(app.engagement)[0].losses) == 2
+    assert len(training_losses(app.engagement, 2)) == 2
     downloaded = app.download("Download model")
     assert load_model(downloaded).detector.settings.epochs == 2
 

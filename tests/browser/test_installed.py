@@ -40,7 +40,12 @@ def test_a_wheel_built_from_a_git_url_serves_the_dashboard(browser, tmp_path):
 
     port = free_port()
     command = [sys.executable, "-X", "importtime", site / "bin/finanomaly", "--port", str(port)]
-    environment = {"PYTHONPATH": str(site), "STREAMLIT_SERVER_PORT": str(free_port())}
+    environment = {
+        "PYTHONPATH": str(site),
+        "STREAMLIT_SERVER_PORT": str(free_port()),
+        "STREAMLIT_SERVER_HEADLESS": "false",
+        "BROWSER": "echo A browser opened %s",
+    }
     with (
         Server(tmp_path / "home", command, environment, port) as server,
         visitor(browser, server) as app,
@@ -51,6 +56,7 @@ def test_a_wheel_built_from_a_git_url_serves_the_dashboard(browser, tmp_path):
         sockets = psutil.Process(server.process.pid).net_connections()
         assert {entry.laddr.ip for entry in sockets} == {"127.0.0.1"}
 
+    assert f"A browser opened {server.url}" in server.log.read_text()
     imported = set(re.findall(r"^import time:.*\| +([\w.]+)$", server.log.read_text(), re.M))
     assert "finanomaly.ui.session" in imported
     assert not imported & (HEAVY | {"finanomaly.charts.theme"})

@@ -7,11 +7,13 @@ from finanomaly.detectors.settings import declared_settings
 from finanomaly.engagement.model_card import setting_facts, training_facts
 from finanomaly.engagement.models import save_model
 from finanomaly.engagement.runs import StoredRun
+from finanomaly.engagement.training import training_losses
 from finanomaly.errors import InputError
 from finanomaly.screening.cautions import cautions
 from finanomaly.ui import session
 from finanomaly.ui.detector.model_list import model_download, model_loader
 from finanomaly.ui.extra_views import model_views
+from finanomaly.ui.jobs import loss_curves
 from finanomaly.ui.settings_form import settings_form
 from finanomaly.ui.text import empty_state, facts_table, plain, problems_shown
 
@@ -32,7 +34,7 @@ def model_in_use() -> None:
     if notes := _cautions(*session.run_key()):
         listed = "\n".join(f"- {plain(note)}" for note in notes)
         st.warning(listed, icon=":material/warning:", title="Before you rely on it")
-    _card(run.model)
+    _card(run.model, training_losses(session.engagement(), stored.model_id))
     _adjustments(stored, run.model)
     model_views(run)
 
@@ -42,12 +44,15 @@ def _cautions(engagement_id: str, run_id: int) -> list[str]:
     return cautions(session.run_by_id(run_id))
 
 
-def _card(model: Model) -> None:
+def _card(model: Model, losses: list[dict[str, float]]) -> None:
     left, right = st.columns(2)
     with left, st.card("What it learnt from"):
         facts_table(training_facts(model))
     with right, st.card("How it turned out"):
         facts_table(model.detector.summary.facts)
+    if losses:
+        with st.card("How it learnt", caption="The epoch with the lowest validation loss is kept."):
+            loss_curves(losses, "losses of the model")
     with st.expander("Settings and columns it was trained with"):
         facts_table(setting_facts(model) | {"Columns": ", ".join(model.card.columns)})
 
