@@ -10,8 +10,6 @@ from finanomaly.detectors.cluster.two_step import Choice
 from finanomaly.features.indicators import Indicator
 from finanomaly.wording import in_unit
 
-_AXIS_FORMATS = {"percent": ",~%", "currency": "~s"}
-
 
 def bic_chart(choice: Choice) -> go.Figure:
     """BIC bounds the number of clusters, and the ratio of merge distances picks it."""
@@ -47,7 +45,7 @@ def profile_chart(profiles: pd.DataFrame, measure: Indicator) -> alt.Chart:
         .mark_line(point=True)
         .encode(
             x=alt.X("period:O", title=None).axis(labelAngle=0, labelOverlap=True),
-            y=alt.Y("median:Q", title=None).axis(format=_AXIS_FORMATS.get(measure.unit, ",~r")),
+            y=alt.Y("median:Q", title=None).axis(format=theme.axis_format(measure.unit)),
             color=alt.Color("cluster:N", title="Cluster", scale=colours).legend(
                 orient="bottom", titleOrient="left"
             ),

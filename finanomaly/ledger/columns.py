@@ -10,7 +10,13 @@ import pandas as pd
 
 from finanomaly.errors import InputError
 from finanomaly.ledger.dates import holds_days
-from finanomaly.ledger.headings import CREDIT_WORDS, DEBIT_WORDS, money_headings
+from finanomaly.ledger.headings import (
+    CREDIT_WORDS,
+    DEBIT_WORDS,
+    is_entry_number_heading,
+    money_headings,
+)
+from finanomaly.ledger.settings import MOST_COLUMNS
 from finanomaly.ledger.table import LedgerTable
 from finanomaly.statements.reading.values.text import squash
 
@@ -86,14 +92,20 @@ def _holds_sides(values: pd.Series) -> bool:
 
 def _telling(table: LedgerTable, taken: set[str]) -> tuple[str, ...]:
     """Dates, and columns whose values repeat and don't follow from another column's."""
-    names = [name for name in table.text.columns if name not in taken]
+    names = [
+        name
+        for name in table.text.columns
+        if name not in taken and not is_entry_number_heading(name)
+    ]
     days = [name for name in names if holds_days(name, table.text[name])]
     distinct = table.values[[name for name in names if name not in days]].nunique(dropna=False)
     kept: list[str] = []
     for name, count in distinct.sort_values(ascending=False, kind="stable").items():
         column = table.values[name]
         repeats = 1 < count <= 1 + column.count() / _FEWEST_ROWS_PER_VALUE
-        if repeats and not any(_follows(column, table.values[finer]) for finer in kept):
+        # A column with more values than the network tells apart can't stand in for another.
+        finer = (table.values[other] for other in kept if distinct[other] < MOST_COLUMNS)
+        if repeats and not any(_follows(column, each) for each in finer):
             kept.append(name)
     return tuple(name for name in names if name in kept or name in days)[:MOST_ATTRIBUTES]
 

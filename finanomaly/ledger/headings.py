@@ -1,4 +1,4 @@
-"""The words by which a ledger's money and date columns are known."""
+"""The words by which a ledger's money, date and entry number columns are known."""
 
 import re
 from collections.abc import Iterable
@@ -25,6 +25,10 @@ _HEADINGS = {
     "amount": f"(net|signed|line|entry|transaction|posted|local|base|functional)?({_AMOUNT})",
 }
 _DATE = re.compile("date|datum|fecha|data|posted|created|entered|budat|bldat|cpudt|日期")
+_ENTRY_NUMBER = re.compile(
+    "(je|journal(entry)?|entry|doc(ument)?|voucher|trans(action)?|batch|line|beleg)"
+    "(n[or]|num(ber|mer)?|id|ref(erence)?)|voucher|belnr|凭证号"
+)
 
 
 def money_headings(headings: Iterable[str]) -> dict[str, list[str]]:
@@ -36,6 +40,10 @@ def money_headings(headings: Iterable[str]) -> dict[str, list[str]]:
         if role := next(roles, None):
             found.setdefault(role, []).append(heading)
     return found
+
+
+def is_entry_number_heading(heading: str) -> bool:
+    return _ENTRY_NUMBER.fullmatch(squash(heading)) is not None
 
 
 def is_date_heading(heading: str) -> bool:

@@ -12,9 +12,8 @@ from finanomaly.detectors.neural.backend import Tensor, tf
 from finanomaly.detectors.neural.batches import Batch, in_chunks
 from finanomaly.detectors.neural.loop import minimising, run_epochs
 from finanomaly.detectors.neural.network import new_network, predictor
-from finanomaly.ledger.settings import LedgerSettings
+from finanomaly.ledger.settings import MOST_COLUMNS, LedgerSettings
 
-MOST_COLUMNS = 256
 # A value gets its own column once it has either this many uses or this share of the entries.
 _FEWEST_USES, _SMALLEST_SHARE = 20, 0.01
 _HELD_OUT, _MOST_HELD_OUT, _FEWEST_BATCHES, _ROWS_AT_ONCE = 0.1, 4096, 20, 1024

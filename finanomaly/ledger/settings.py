@@ -6,6 +6,8 @@ from finanomaly.detectors.neural.settings import LoopSettings
 from finanomaly.detectors.settings import setting
 
 DEFAULT_ALPHA = 0.6
+# The most one-hot columns that an attribute has, however many values it takes.
+MOST_COLUMNS = 256
 
 
 @dataclass(frozen=True)

@@ -35,7 +35,7 @@ class LedgerTable:
 
     @cached_property
     def values(self) -> pd.DataFrame:
-        """Each column as categories, in which spellings that differ only in case are one."""
+        """Each column as categories, in which spellings that differ in case or accents are one."""
         return pd.DataFrame({name: _categories(column) for name, column in self.text.items()})
 
     def column_named(self, typed: str) -> str:
@@ -84,7 +84,7 @@ def distinct(names: Iterable[str]) -> list[str]:
 
 def _categories(text: pd.Series) -> pd.Categorical:
     spellings = text.value_counts().index
-    groups, _ = spellings.str.replace(r"\s+", " ", regex=True).str.lower().factorize()
+    groups, _ = spellings.str.replace(r"[\s\x00]+", " ", regex=True).map(fold).factorize()
     _, commonest = np.unique(groups, return_index=True)
     codes = np.append(groups, -1)[spellings.get_indexer(text)]
     return pd.Categorical.from_codes(codes, spellings[commonest])

@@ -24,6 +24,15 @@ def test_numbers_and_names_that_follow_from_others_are_not_proposed(tmp_path):
     assert proposed == Columns("Amount", attributes=("Account", "Preparer", "Source", "Date"))
 
 
+@pytest.mark.parametrize(("heading", "journals"), [("Journal no.", 30), ("Group", 300)])
+def test_a_journal_of_many_lines_does_not_displace_its_preparer(tmp_path, heading, journals):
+    frame = ledger(journals)
+    frame = frame.loc[frame.index.repeat(6)].rename(columns={"Entry": heading})
+    proposed = propose(open_table(saved(frame, tmp_path), ReadOptions())).attributes
+    assert {"Account", "Preparer", "Source"} <= set(proposed)
+    assert "Journal no." not in proposed
+
+
 @pytest.mark.parametrize(
     "money",
     [
@@ -48,8 +57,9 @@ def test_a_reversed_credit_is_a_debit(tmp_path):
 def test_a_european_export_with_a_title_and_a_total_reads_the_same(tmp_path):
     frame = LEDGER.assign(Date=pd.to_datetime(LEDGER["Date"]).dt.strftime("%d.%m.%Y 09:30"))
     frame.loc[:3, "Source"] = frame["Source"].str.upper() + "  "
+    frame.loc[4, "Source"] = "Ｉnvoice"
     path = saved(frame, tmp_path, sep=";", decimal=",")
-    path.write_text(f"Hauptbuch 2024;;\n\n{path.read_text()};;;;;;\nTotal;;;;;;12,5\n")
+    path.write_bytes(b"Hauptbuch 2024;;\n\n" + path.read_bytes() + b";;;;;;\nTotal;;;;;;12,5\n")
     entries = entries_in(path)
     assert entries.facts["source_row"].iloc[0] == 4
     assert entries.reconciliation.to_dict() == {

@@ -8,6 +8,7 @@ import streamlit as st
 from finanomaly.detectors.settings import with_changes
 from finanomaly.engagement.ledgers import Upload, current_upload, keep_upload, start_screening
 from finanomaly.engagement.stored_file import StoredFile
+from finanomaly.errors import InputError
 from finanomaly.ledger.columns import MONEY_ROLES, MOST_ATTRIBUTES, Columns, propose
 from finanomaly.ledger.entries import read_entries
 from finanomaly.ledger.settings import DEFAULT_SETTINGS
@@ -16,7 +17,7 @@ from finanomaly.statements.reading.formats.delimited import ENCODINGS
 from finanomaly.statements.reading.options import Question, ReadOptions
 from finanomaly.ui import session
 from finanomaly.ui.settings_form import settings_form
-from finanomaly.ui.text import plain, problems_shown
+from finanomaly.ui.text import plain, show_problem
 
 _UPLOADER, _PREVIEW_ROWS = "ledger file", 5
 _ATTRIBUTES_HELP = (
@@ -33,11 +34,15 @@ def ledger_setup(on_start: Callable[[], None]) -> None:
     )
     if upload := current_upload(session.engagement()):
         with st.card(plain(upload.file.name)):
-            with problems_shown():
-                try:
-                    _choose_and_start(upload, on_start)
-                except Question as question:
+            notices = st.container()
+            try:
+                _choose_and_start(upload, on_start)
+            except Question as question:
+                with notices:
                     _ask(upload, question)
+            except InputError as problem:
+                with notices:
+                    show_problem(problem)
             _reading_options(upload)
 
 
@@ -61,7 +66,9 @@ def _choose_and_start(upload: Upload, on_start: Callable[[], None]) -> None:
         placeholder="",
         alt="The ledger's first rows",
     )
-    columns = _choose_columns(table, upload.columns or proposed, f"{upload.file} {upload.options}")
+    columns = _choose_columns(
+        table, upload.columns or proposed, f"{upload.file} {list(table.text)}"
+    )
     with st.expander("Settings"):
         settings = with_changes(DEFAULT_SETTINGS, settings_form(DEFAULT_SETTINGS, "ledger"))
         seed = st.number_input("Seed", 0, 2**31 - 1, help="One seed always gives one result.")

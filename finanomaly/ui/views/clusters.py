@@ -19,16 +19,16 @@ from finanomaly.wording import counted, number, percent
 
 _ACROSS = 3
 _COLUMNS = {
-    "cluster": st.column_config.NumberColumn("Cluster", width=60),
-    "share": st.column_config.NumberColumn("Reports", width=70, format="percent", step=0.01),
-    "traits": st.column_config.TextColumn("What sets it apart", width="large"),
+    "cluster": st.column_config.NumberColumn("Cluster", width=60, alignment="left"),
+    "share": st.column_config.TextColumn("Reports", width=70),
+    "traits": st.column_config.TextColumn("What sets it apart", width=860),
 }
 
 
 def for_model(run: Run) -> None:
     detector = cast(Cluster, run.model.detector)
     st.subheader("Clusters", anchor=False)
-    table = cluster_table(detector)
+    table = cluster_table(detector).assign(share=lambda table: table["share"].map(percent))
     st.dataframe(table, column_config=_COLUMNS, hide_index=True, alt="The clusters")
     _profiles(detector, run)
     favoured = counted(detector.choice.clusters, "cluster")
