@@ -1,5 +1,7 @@
 """Flags by group: rates with intervals, two groupings crossed, and all three in space."""
 
+from typing import Any
+
 import altair as alt
 import numpy as np
 import pandas as pd
@@ -69,7 +71,7 @@ def crossed_chart(table: pd.DataFrame, down: str, across: str, measure: str) -> 
     top = sound.max() if measure != "flagged" and sound.max() > 0 else table[measure].max()
     picked = alt.selection_point(PICKED, fields=[down, across])
     base = alt.Chart(table).encode(
-        x=alt.X(f"{across}:N", sort=_by_flags(table, across), axis=_group_axis(-35)),
+        x=alt.X(f"{across}:N", sort=_by_flags(table, across), axis=_group_axis(across=True)),
         y=alt.Y(f"{down}:N", sort=_by_flags(table, down), axis=_group_axis()),
         tooltip=_tooltip([down, across]),
     )
@@ -82,14 +84,12 @@ def crossed_chart(table: pd.DataFrame, down: str, across: str, measure: str) -> 
         .then(alt.value(theme.GREY))
         .otherwise(alt.value(theme.FLAGGED)),
         fillOpacity=alt.FillOpacity(f"{measure}:Q", scale=shades, legend=None),
-        stroke=alt.when(picked, empty=False).then(alt.value(theme.FIRM)).otherwise(alt.value(None)),
-        strokeWidth=alt.value(3),
     )
     figures = base.mark_text(fontSize=12, color=theme.TEXT).encode(
         text=alt.Text(f"{measure}:Q", format=_FORMATS[measure])
     )
-    height = 130 + 32 * table[down].nunique()
-    return alt.LayerChart(layer=[cells.add_params(picked), figures], height=height)
+    layers = [cells.add_params(picked), figures]
+    return alt.LayerChart(layer=layers, height=130 + 32 * table[down].nunique())
 
 
 def cube_chart(table: pd.DataFrame) -> go.Figure:
@@ -126,16 +126,16 @@ def _by_flags(table: pd.DataFrame, grouping: str) -> list[str]:
     return list(totals.sort_values(["flagged", "firms"], ascending=False).index)
 
 
-def _group_axis(angle: int = 0) -> alt.Axis:
-    limit = _LABEL_PIXELS // 2 if angle else _LABEL_PIXELS
+def _group_axis(*, across: bool = False) -> alt.Axis:
+    place: dict[str, Any] = {"orient": "top", "labelAngle": -30} if across else {}
+    limit = _LABEL_PIXELS // 2 if across else _LABEL_PIXELS
     return alt.Axis(
         title=None,
-        labelAngle=angle,
         labelLimit=limit,
         labelOverlap=False,
-        labelFontSize=13,
         labelFlush=False,
-        grid=False,
+        labelFontSize=13,
+        **place,
     )
 
 

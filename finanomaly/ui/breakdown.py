@@ -36,7 +36,7 @@ from finanomaly.ui.text import plain
 from finanomaly.wording import counted
 
 _MOST_BARS, _MOST_CROSSED, _MOST_IN_SPACE = 15, 12, 8
-_AS_IN_THE_FILE = "As in the file"
+_AS_IN_THE_FILE, _PICKS = "As in the file", "groups picked"
 _Number = st.column_config.NumberColumn
 _COLUMNS: dict[str, Any] = {
     **GROUPINGS,
@@ -63,7 +63,7 @@ def one_way(flags: Flags, groups: pd.DataFrame, grouping: str) -> None:
     event = card.altair_chart(
         rate_chart(table.head(_MOST_BARS), grouping, flags.share, test.stands_out if test else ()),
         width="stretch",
-        key=f"rates by {grouping} {current_namings()[grouping]}",
+        key=_pickable(f"rates by {grouping}"),
         on_select="rerun",
         alt=f"The flag rate of each {GROUPINGS[grouping].lower()}",
     )
@@ -87,7 +87,7 @@ def two_way(flags: Flags, groups: pd.DataFrame) -> None:
     ).altair_chart(
         crossed_chart(leading(table, [down, across], _MOST_CROSSED), down, across, measure),
         width="stretch",
-        key=f"{down} by {across}",
+        key=_pickable(f"{down} by {across}"),
         on_select="rerun",
         alt=f"{MEASURES[measure]} of each pair of groups",
     )
@@ -145,21 +145,27 @@ def _choose_naming(grouping: str) -> None:
 def _groups_and_firms(
     flags: Flags, groups: pd.DataFrame, table: pd.DataFrame, clicked: list[dict[str, Any]]
 ) -> None:
-    """The firms of the group that was clicked in the chart or ticked in the table."""
-    groupings, firms = [name for name in table if name in GROUPINGS], st.container()
+    """The table of groups, and the firms of one that is ticked there or clicked in the chart."""
+    groupings = [name for name in table if name in GROUPINGS]
     event = st.dataframe(
         _as_shown(table),
         column_config=_COLUMNS,
         hide_index=True,
         on_select="rerun",
         selection_mode="single-row",
+        key=_pickable(f"table by {groupings}"),
         alt="Every group's firms, flags and mean index",
     )
     download_button("This table", lambda: csv_bytes(table), f"by-{'-'.join(groupings)}.csv")
     ticked = table.iloc[event.selection.rows][groupings].to_dict("records")
-    with firms:
-        for group in ticked or clicked:
-            _firms_of(flags, groups, group)
+    if picked := ticked or clicked:
+        st.session_state[_PICKS] = st.session_state.get(_PICKS, 0) + 1
+        _firms_of(flags, groups, picked[0])
+
+
+def _pickable(name: str) -> str:
+    """A key that changes after each pick, so that the same group can be picked again."""
+    return f"{name} {st.session_state.get(_PICKS, 0)}"
 
 
 def _as_shown(table: pd.DataFrame) -> pd.DataFrame:
@@ -172,10 +178,11 @@ def _as_shown(table: pd.DataFrame) -> pd.DataFrame:
     ).filter(list(_COLUMNS))
 
 
+@st.dialog("Firms in this group", width="large", on_dismiss="rerun")
 def _firms_of(flags: Flags, groups: pd.DataFrame, group: dict[str, str]) -> None:
     kept = narrowed(flags, groups, Filters(groups={name: [value] for name, value in group.items()}))
     title = " × ".join(group.values())
-    st.subheader(f"{plain(title)}: {counted(kept.count, 'firm')} flagged", anchor=False)
+    st.markdown(f"**{plain(title)}**: {counted(kept.count, 'firm')} flagged")
     if kept.count:
         reviews = current_reviews()
         flagged_table(first_rows(kept, MOST_ROWS), groups, reviews, key=f"firms of {title}")

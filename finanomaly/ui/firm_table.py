@@ -15,7 +15,7 @@ MOST_ROWS = 200
 _Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
 _COLUMNS = {
     "rank": _Number("Rank", width=52, pinned=True, format="%,d"),
-    "name": _Text("Firm", width=236),
+    "name": _Text("Firm", width=226),
     "firm": _Text("Identifier"),
     "period": _Text("Period", width=66),
     "anomaly_index": _Number("Index", width=56, format="%.2f", help="A typical firm is about 1."),
@@ -25,10 +25,10 @@ _COLUMNS = {
         format="%,.0f",
         help="How far the account in the main reason is from its peers' or last year's level.",
     ),
-    "reason_1": _Text("Main reason", width=500),
+    "reason_1": _Text("Main reason", width=480),
     "reason_2": _Text("Second reason", width=500),
     "reason_3": _Text("Third reason", width=500),
-    "periods_flagged": _Number("In a row", width=72, help="Periods in a row at this cut-off."),
+    "periods_flagged": _Number("In a row", width=70, help="Periods in a row at this cut-off."),
     "status": _Text("Review"),
     "evidence": _Text("Evidence", help="How much the score rests on."),
     "size": _Number("Size", format="%,.0f", help="Total assets, or failing that revenue."),

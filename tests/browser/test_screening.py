@@ -35,6 +35,7 @@ def click_first_group(app):
     app.page.locator(".mark-text text").filter(has_text=" of ").first.wait_for()
     app.page.locator(".mark-symbol.role-mark path").first.click(force=True)
     app.see(re.compile(r": \d+ firms? flagged"))
+    app.settle()
 
 
 def test_the_hospital_files_from_upload_to_list_and_through_a_restart(browser, real_data, tmp_path):
@@ -58,6 +59,7 @@ def test_the_hospital_files_from_upload_to_list_and_through_a_restart(browser, r
 
         app.go("Breakdown")
         click_first_group(app)
+        app.click("Close")
         app.go("Screening")
         view_first_firm(app)
         first = pd.read_csv(server.home / "downloads/flagged.csv").iloc[0]
@@ -115,6 +117,7 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_downloads(app):
     app.go("Breakdown")
     click_first_group(app)
     shows_as_text(FORMULA, MARKUP)
+    app.click("Close")
     app.tab("Two crossed")
     app.see(MARKUP)
     shows_as_text(FORMULA, MARKUP)

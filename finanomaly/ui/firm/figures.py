@@ -1,7 +1,6 @@
 """The firm's own figures: ratios, statements and forensic scores. None needs a model."""
 
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 import streamlit as st
@@ -76,12 +75,13 @@ def show_ratios(source: Run | Unscreened, position: int) -> None:
 def show_statements(panel: Panel, position: int) -> None:
     table = statements(panel, position)
     whole = table.drop(columns=CHANGE, errors="ignore").abs().stack().median() >= 100
-    number = partial(st.column_config.NumberColumn, alignment="right")
+    number = st.column_config.NumberColumn
     formats = {period: number(format="%,.0f" if whole else "%,.3f") for period in table}
+    formats["Item"] = st.column_config.TextColumn(width=230)
     if CHANGE in table:
         table[CHANGE] *= 100
         period = panel.rows["period"].iloc[position]
-        formats[CHANGE] = number(f"{period} on the year before", format="%+,.1f%%")
+        formats[CHANGE] = number(f"Change, {period}", format="%+,.1f%%", help="On the year before.")
     st.dataframe(
         table.reset_index(),
         hide_index=True,
