@@ -1,0 +1,28 @@
+import ast
+from pathlib import Path
+
+import pytest
+
+PACKAGE = Path(__file__).parent.parent / "finanomaly"
+LAYERS = [
+    *("statements", "features", "detectors", "screening", "partitioned", "ledger", "evaluation"),
+    *("charts", "engagement", "ui", "cli"),
+]
+
+
+def imports_of(layer):
+    for path in (PACKAGE / layer).rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text("utf-8"))):
+            if isinstance(node, ast.ImportFrom):
+                yield path.name, node.module
+            elif isinstance(node, ast.Import):
+                yield from ((path.name, alias.name) for alias in node.names)
+
+
+@pytest.mark.parametrize("layer", LAYERS)
+def test_imports_point_up_and_only_the_ui_knows_streamlit(layer):
+    forbidden = [f"finanomaly.{below}" for below in LAYERS[LAYERS.index(layer) + 1 :]]
+    forbidden += [] if layer == "ui" else ["streamlit"]
+    imports = list(imports_of(layer))
+    assert imports
+    assert [found for found in imports if found[1].startswith(tuple(forbidden))] == []
