@@ -9,7 +9,7 @@ from finanomaly.detectors.settings import setting
 @dataclass(frozen=True)
 class ExpectationSettings(LoopSettings):
     transformer: bool = setting(
-        True, "Transformer", "Read the profile with attention. Off, dense layers read it."
+        False, "Transformer", "Read the profile with attention. Off, dense layers read it."
     )
     alignment: bool = setting(
         False, "Alignment", "Reward the network for picking a firm's own statement from a batch."
@@ -38,7 +38,7 @@ class ExpectationSettings(LoopSettings):
 
 PRESETS = {
     "default": ExpectationSettings(
-        epochs=25, batch_size=128, learning_rate=0.005, optimizer="adamw"
+        epochs=25, epoch_rows=10_000, batch_size=128, learning_rate=0.005, optimizer="adamw"
     ),
     "published": ExpectationSettings(
         alignment=True,
