@@ -54,21 +54,16 @@ def check_revenue(cells: Cells) -> None:
 
 
 def check_signs_and_totals(cells: Cells) -> None:
-    """Totals are compared as stated, since a negative part can explain a total that is too small."""
+    """A negative part explains a total that is too small, so the stated figures are kept."""
     stated = dict(cells.amounts)
     for item in cells.present(NEVER_NEGATIVE):
         cells.blank(item, np.flatnonzero(cells[item] < 0), catalogue.IMPOSSIBLE_SIGN, "Negative")
     for total in cells.present(_PARTS):
         _check_total(cells, total, stated)
-    too_much = cells["equity"] > stated.get("total_assets", np.nan) * (1 + TOLERANCE)
-    cells.blank(
-        "equity",
-        np.flatnonzero(
-            too_much & ~(cells["total_assets"] <= 0) & np.isnan(cells["total_liabilities"])
-        ),
-        catalogue.PARTS_EXCEED_TOTAL,
-        "More than total assets",
-    )
+    # Negative liabilities, just blanked, leave equity overstated by as much.
+    assets, unchecked = stated.get("total_assets", np.nan), np.isnan(cells["total_liabilities"])
+    rows = np.flatnonzero(unchecked & (assets > 0) & (cells["equity"] > assets * (1 + TOLERANCE)))
+    cells.blank("equity", rows, catalogue.PARTS_EXCEED_TOTAL, "More than total assets")
 
 
 def check_balance(cells: Cells) -> None:

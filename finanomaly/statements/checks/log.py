@@ -10,6 +10,7 @@ from finanomaly.arrays import Ints, Mask
 from finanomaly.statements.checks.catalogue import Check
 from finanomaly.statements.panel import FINDING_COLUMNS, SET_ASIDE_COLUMNS, SOURCE_COLUMNS
 from finanomaly.statements.reading.assembly.reports import period_names
+from finanomaly.statements.reading.values.text import decoded
 
 
 @dataclass
@@ -72,12 +73,12 @@ def _plain(detail: Any) -> Any:
 
 def _identify(reports: pd.DataFrame, positions: Ints) -> pd.DataFrame:
     wanted = ["firm", "name", "period", "_year", "_quarter", *SOURCE_COLUMNS]
-    rows = reports[[name for name in wanted if name in reports]].take(positions)
-    return rows if "period" in rows else rows.assign(period=period_names(rows).array)
+    columns = [name for name in wanted if name in reports]
+    rows = pd.DataFrame({name: decoded(reports[name].take(positions)) for name in columns})
+    return rows if "period" in rows else rows.assign(period=period_names(rows))
 
 
 def _table(parts: list[pd.DataFrame], columns: list[str]) -> pd.DataFrame:
     kinds = dict.fromkeys(columns, "str") | {"source_row": "Int64", "value": "float64"}
-    kinds = {name: kinds[name] for name in columns}
-    typed = [part.reindex(columns=columns).astype(kinds) for part in parts or [pd.DataFrame()]]
-    return pd.concat(typed, ignore_index=True)
+    table = pd.concat(parts, ignore_index=True) if parts else pd.DataFrame()
+    return table.reindex(columns=columns).astype({name: kinds[name] for name in columns})

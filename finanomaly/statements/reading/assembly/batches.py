@@ -23,8 +23,9 @@ from finanomaly.statements.reading.values.text import (
     each_distinct,
     parse_yes_no,
     repeated,
+    with_one_spelling,
 )
-from finanomaly.statements.vocabulary import DESCRIPTORS
+from finanomaly.statements.vocabulary import DESCRIPTORS, GROUPINGS
 
 # Chinese interim statements always run from the start of the year.
 _TO_DATE = re.compile(r"\bytd\b|year.to.date|cumul|kumul|accper|[一-鿿]", re.IGNORECASE)
@@ -67,12 +68,18 @@ def _who(mapping: Mapping) -> dict[str, Any]:
     found = {field: mapping.column(field) for field in ("firm", *DESCRIPTORS)}
     columns = {field: as_categories(column.cells()) for field, column in found.items() if column}
     if "firm" not in columns and "name" not in columns:
-        names = ", ".join(f"'{column.name}'" for column in mapping.table.columns[:8])
+        names = ", ".join(
+            f"'{column.name}'" for column in mapping.table.columns[:8] if not column.made
+        )
         raise InputError(
             f"{mapping.table.source} has no firm column among {names}"
             f"{'…' if len(mapping.table.columns) > 8 else '.'} Map the one that identifies the "
             "firm (--map COLUMN=firm) or, if the file is all one firm's, name it (--firm NAME)."
         )
+    for field in columns.keys() & (GROUPINGS if "firm" in columns else DESCRIPTORS):
+        # A file in the vocabulary must read the same whichever of its rows it holds.
+        if (column := found[field]) and column.name != field:
+            columns[field] = with_one_spelling(columns[field])
     firms = columns.setdefault("firm", columns.get("name", ()))
     if "name" in columns and firms.hasnans:
         columns["firm"] = decoded(firms).fillna(decoded(columns["name"]))

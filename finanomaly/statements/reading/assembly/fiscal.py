@@ -1,5 +1,7 @@
 """Batches of reports to one row per firm and fiscal period each, at one frequency."""
 
+from itertools import compress
+
 import numpy as np
 
 from finanomaly.errors import InputError
@@ -23,10 +25,7 @@ def settle_periods(batches: list[Batch], options: ReadOptions, log: Log) -> None
     interim = [place_in_quarters(batch, options, log) for batch in batches]
     has_years = not all(interim) or any(map(_has_full_years, batches))
     quarterly = options.frequency == "quarterly" or (not options.frequency and not has_years)
-    if quarterly and not any(
-        batch.frame["_quarter"].between(1, 3).any() or (is_interim and not _has_full_years(batch))
-        for batch, is_interim in zip(batches, interim, strict=True)
-    ):
+    if quarterly and not any(map(_has_quarters, compress(batches, interim))):
         raise InputError("The files hold no quarterly reports. Read them as annual instead.")
     if any(interim) and not quarterly and not options.frequency:
         log.note("Full years are read. For the quarters, choose the quarterly frequency.")
@@ -42,6 +41,10 @@ def settle_periods(batches: list[Batch], options: ReadOptions, log: Log) -> None
                 frame = resolve_repeats(frame, figures, log, "_end", "_days")
             frame = resolve_repeats(as_fiscal_years(frame, batch.flows, log), figures, log)
         batch.frame = frame
+
+
+def _has_quarters(batch: Batch) -> bool:
+    return bool((batch.frame["_quarter"] < 4).any()) or not _has_full_years(batch)
 
 
 def _has_full_years(batch: Batch) -> bool:

@@ -50,17 +50,20 @@ def place_in_quarters(batch: Batch, options: ReadOptions, log: Log) -> bool:
 
 
 def _typical_quarters(reports: pd.DataFrame) -> float:
-    """How many quarters a report usually covers, or else lies from the firm's next; NaN if unknown."""
+    """The quarters that a report usually covers, or that lie between two; NaN if unknown."""
     if "_end" not in reports:
         return np.nan
     if "_days" in reports and (days := reports["_days"].dropna()).size:
         ends, starts = reports["_end"], reports["_end"] - reports["_days"]
-        # Year-to-date reports share their first day, and a quarter shares its last with one of them.
+        # Year-to-date reports share their first day, and a quarter its last with one of them.
         nested = same_as_previous(reports) & ((ends.diff() == 0) ^ (starts.diff().abs() <= 4))
         share = days.between(80, 100).mean()
         return 1.0 if share > 0.5 or (share >= 0.1 and nested.mean() >= 0.2) else 4.0
-    gaps = reports["_end"].diff()[reports["_firm"].diff() == 0]
-    return float(gaps[gaps > GRACE.days].median() / QUARTER_DAYS)
+    gaps = reports["_end"].diff()[reports["_firm"].diff() == 0] / QUARTER_DAYS
+    gaps = gaps[gaps > 0.1]
+    # Histories often begin with years alone. One short gap may be a change of year end.
+    short = gaps[gaps < 3]
+    return float((short if len(short) >= max(2, 0.15 * len(gaps)) else gaps).median())
 
 
 def _year_end_and_evidence(

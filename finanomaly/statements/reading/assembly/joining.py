@@ -92,7 +92,7 @@ def add_descriptions(rows: pd.DataFrame, batch: Batch, log: Log) -> pd.DataFrame
     listed, known = batch.frame["firm"].drop_duplicates(), rows["firm"].drop_duplicates()
     log.note(
         f"{batch.name} adds {', '.join(fields) or 'nothing'} for {known.isin(listed).sum():,} of "
-        f"{counted(len(known), 'firm')}; {(~listed.isin(known)).sum():,} of its firms have no reports."
+        f"{counted(len(known), 'firm')}. It lists {(~listed.isin(known)).sum():,} with no reports."
     )
     return rows
 

@@ -101,13 +101,16 @@ class PeriodColumns:
             )
             for text, one, other in dated:
                 if one.year != other.year or (one != other and not only_year):
-                    column = self.mapping.column(field)
-                    raise Question.about(
-                        "date_order",
-                        f"In {self.mapping.table.source}, column '{column.name if column else field}'"
-                        f" has dates such as {text}, which could put the day or the month first.",
-                    )
+                    raise self._ask_date_order(field, text)
         return styles[0]
+
+    def _ask_date_order(self, field: str, example: str) -> Question:
+        name = next(c.name for c, target in self.mapping.targets.items() if target == field)
+        return Question.about(
+            "date_order",
+            f"In {self.mapping.table.source}, column '{name}' has dates such as {example}, "
+            "which could put the day or the month first.",
+        )
 
 
 def _day(day: date | None) -> float:

@@ -33,7 +33,7 @@ def prefer_year_ends(reports: pd.DataFrame, log: Log) -> pd.DataFrame:
 def resolve_repeats(
     reports: pd.DataFrame, figures: list[str], log: Log, *keys: str
 ) -> pd.DataFrame:
-    """Rows that agree become one. Rows that conflict are all set aside: none is known to be right."""
+    """Rows that agree become one. Rows that conflict are all set aside, as any may be wrong."""
     same = same_as_previous(reports, "_quarter", *keys)
     if not same.any():
         return reports

@@ -62,7 +62,7 @@ class RowSorter:
         if no_period.all() and "period" in periods.texts and not self.empty.all():
             raise InputError(
                 f"{table.source}: the periods can't be read; the first is "
-                f"'{periods.written('period', no_period)[0]}'. Write them as 2024, 2024Q3 or a date."
+                f"'{periods.written('period', no_period)[0]}'. Write 2024, 2024Q3 or a date."
             )
         self._drop_blanks(no_firm & (frame["_year"].to_numpy() <= 0))
         self._set_aside(no_firm & self.empty, catalogue.CONTINUATION)

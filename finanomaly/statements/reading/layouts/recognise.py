@@ -46,6 +46,8 @@ def tables_of(file: str, sheets: list[Sheet], options: ReadOptions, limits: Limi
     useful = [view for view in views if view.is_useful()] or [max(views, key=_SheetView.size)]
     statements = [view.statement() for view in useful if view.layout == "statement"]
     others = [view for view in useful if view.layout != "statement"]
+    if statements:  # a table beside them is one of their notes, unless it lists firms
+        others = [view for view in others if _WHO & set(view.fields) and view.captions is None]
     tables = [view.table(limits, name_sheet=len(others) > 1) for view in others]
     return tables + (firm_tables(statements, sheets, options) if statements else [])
 

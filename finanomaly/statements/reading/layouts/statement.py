@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any
 
 import numpy as np
@@ -87,15 +87,9 @@ def read_statement(sheet: Sheet, header: Header, captions: int) -> Statement:
             statement.lines.append(Line(caption, section, kind, stated.within(unit), figures))
         elif caption and not filled(texts[captions + 1 :]):
             section, kind = caption, _kind_after(caption, kind)
-            if _is_title(caption) or not split_unit(caption)[0]:
+            if _is_title(caption) or not split_unit(caption)[0] or not statement.lines:
                 unit = title_unit([caption]).within(unit)
-    if (found := statement.fields()) & {"operating_cash_flow"} and not found & {
-        "total_assets",
-        "revenue",
-        "equity",
-    }:
-        for line in statement.lines:
-            line.kind = line.kind or "cash flow"
+    _correct_kinds(statement)
     return statement
 
 
@@ -115,6 +109,17 @@ def statement_table(source: str, statements: list[Statement]) -> Table:
     return Table(
         source, "statement", columns, rows, row, encoding=sheet.encoding, separator=sheet.separator
     )
+
+
+def _correct_kinds(statement: Statement) -> None:
+    """Titles can be missing, or mislead: Realty Income's balance sheet is no income statement."""
+    found = statement.fields()
+    only_cash_flows = "operating_cash_flow" in found and not found & {"total_assets", "revenue"}
+    under_income = replace(statement, lines=[ln for ln in statement.lines if ln.kind == "income"])
+    misleading = "total_assets" in under_income.fields()
+    for line in statement.lines:
+        if only_cash_flows or (misleading and line.kind == "income"):
+            line.kind = "cash flow" if only_cash_flows else ""
 
 
 def _dated_columns(

@@ -5,25 +5,29 @@ from pathlib import PurePosixPath
 
 from finanomaly.statements.reading.synonyms import Match, Strength, match_name
 from finanomaly.statements.reading.values.dates import is_period, parse_period, split_period
-from finanomaly.statements.reading.values.text import fold, says_nothing
+from finanomaly.statements.reading.values.text import BLANKS, fold
 from finanomaly.statements.vocabulary import DESCRIPTORS
 
 _STATEMENTS = {
     "balance": r"balance.?sheets?|financial.(position|condition)|\bbs\b|\bbalance\b|suvaha|rozvaha"
     r"|\bbilanz?\b|situacion financiera|balanco|资产负债表?|zcfzb",
-    "income": r"income|operations|earnings|profit.{1,5}loss|\bp ?[&n]? ?l\b|\bis\b|\bguv\b|vzas?\b|vzz"
-    r"|vykaz zisk\w*|vysledovka|gewinn|resultat|resultados?|\bdre\b|利润表|损益表|lrb",
+    "income": r"income|operations|earnings|profit.{1,5}loss|\bp ?[&n]? ?l\b|\bis\b|\bguv\b"
+    r"|vzas?\b|vzz|vykaz zisk\w*|vysledovka|gewinn|resultat|resultados?|\bdre\b|利润表|损益表|lrb",
     "cash flow": r"cash.?flows?|\bcf\b|penazn\w+ tok\w*|penezni\w* tok\w*|kapitalfluss\w*"
     r"|flux de tresorerie|flujos? de efectivo|fluxos? de caixa|现金流量表?|xjllb",
 }
 _NOTES = re.compile(r"\((details?|tables?|policies|parenthetical)|^notes?\b|\bsegments?\b")
 _PARENT = re.compile(
-    r"\bparent\b|stand.?alone|\b(un|non.?)consolidated|\bindividu[ae]l|\bseparate\b|^company( only)?$"
-    r"|einzelabschluss|controladora|nekonsolid|母公司"
+    r"\bparent\b|stand.?alone|\b(un|non.?)consolidated|\bindividu[ae]l|\bseparate\b"
+    r"|^company( only)?$|einzelabschluss|controladora|nekonsolid|母公司"
 )
 _LEGAL_ENDING = re.compile(
     r".{2,80}?(\b(ltd|limited|inc|corp|corporation|plc|llc|llp|gmbh|ag|ab|oy|nv|bv|sa|sas|sarl|ltda"
     r"|spa|s\. ?r\. ?o|a\. ?s|s\. ?a|s\. ?l)\b\.?|公司)(?=$|\s*[-–—,:(]|\s)",
+    re.IGNORECASE,
+)
+_TITLE_BEFORE_NAME = re.compile(
+    r"^.*\b(statements?|sheets?|accounts?|report)\b.*?(\b(of|for)\b|[-–—:])(?!.*\b(of|for)\b)\s*",
     re.IGNORECASE,
 )
 _FILE_WORDS = re.compile(
@@ -67,7 +71,7 @@ def stated_facts(rows: list[list[str]]) -> dict[str, str]:
             found[field] = match, value
     facts = {field: value for field, (_, value) in found.items()}
     titles = filter(None, (_LEGAL_ENDING.match(cells[0]) for cells in rows if len(cells) == 1))
-    names = (title[0] for title in titles if not statement_kinds(title[0]))
+    names = (_TITLE_BEFORE_NAME.sub("", title[0]) for title in titles)
     if name := facts.get("name") or next(names, None):
         facts["name"] = name
     return facts
@@ -107,4 +111,4 @@ def _pairs(rows: list[list[str]]) -> list[tuple[str, str]]:
             key, colon, value = cell.replace("：", ":").partition(":")
             if colon or cell is cells[0]:
                 pairs.append((key.strip(), value.strip() or following))
-    return [(key, value) for key, value in pairs if not says_nothing(value)]
+    return [(key, value) for key, value in pairs if value and value not in BLANKS]

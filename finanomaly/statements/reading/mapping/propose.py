@@ -1,5 +1,6 @@
 """The mapping that the reader proposes, with the user's own choices laid over it."""
 
+import re
 from collections import Counter, defaultdict
 from difflib import get_close_matches
 
@@ -96,7 +97,7 @@ class _Proposer:
     def _candidates(self) -> dict[str, list[Column]]:
         """Each field's possible columns, the likeliest first."""
         found = [(c, c.match) for c in self.table.columns if c.match and c not in self.targets]
-        coded = sum(match.strength is Strength.CODES for _, match in found)
+        coded = sum(m.strength is Strength.CODES or fold(c.name) == "gvkey" for c, m in found)
         candidates = defaultdict(list)
         for column, match in sorted(found, key=lambda pair: (pair[0].place, pair[1])):
             # Alone, "at" or "seq" is more likely a word than one of Compustat's codes.
@@ -165,7 +166,8 @@ class _Proposer:
     def _choose(self, field: str, rivals: list[Column]) -> None:
         if len(rivals) > 1 and _strength(rivals[0]) is not Strength.EXACT:
             rivals = [column for column in rivals if _has_cells(column, field)] or rivals
-        best = rivals[0]
+        is_top_line = field == "revenue" and self.table.layout == "statement"
+        best = self._last_subtotal(rivals) if is_top_line else rivals[0]
         self.targets[best] = field
         if field not in AMOUNTS or self.table.layout == "statement":
             return
@@ -176,6 +178,16 @@ class _Proposer:
                 self.targets[rival] = f"+{field}"
             elif _strength(best) <= Strength.NAMES and (own[both] != other[both]).any():
                 self.question = self.question or _tie(self.table, field, best, rival)
+
+    def _last_subtotal(self, revenues: list[Column]) -> Column:
+        """Net sales lead on to total revenue, or gross sales to net: the last before the costs."""
+        last = revenues[0]
+        for column in self.table.columns[self.table.columns.index(last) + 1 :]:
+            if column.place != last.place or (column.match and column.match.field != "revenue"):
+                break
+            if column in revenues and re.search("total|net", fold(column.name)):
+                last = column
+        return last
 
     def _add_parts(self) -> None:
         receivables = self.candidates["receivables"]

@@ -108,6 +108,8 @@ def parse_period(text: str, style: DateStyle = _USUAL_STYLE) -> When | None:
     """The period that a whole cell names."""
     if re.fullmatch(r"[2-5]\d{4}(\.0+)?", text) and (serial := int(text[:5])) > 25_000:
         return _ending(_EXCEL_EPOCH + timedelta(days=serial))
+    if re.fullmatch(r"[12][\s,.'][09]\d\d", text):  # a year formatted as an amount
+        return When(int(text[0] + text[2:]))
     if re.fullmatch(r"(19|20)\d\d[1-4]", text):
         return When(int(text[:4]), int(text[4]))
     if not (found := _search(text)):

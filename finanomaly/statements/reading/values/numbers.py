@@ -1,6 +1,7 @@
 """Numbers in any usual spelling."""
 
 import re
+import unicodedata
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import Any
@@ -74,6 +75,9 @@ def parse_numbers(cells: pd.Series) -> Numbers:
 
 
 def _parse_texts(texts: Any) -> Numbers:
+    if pc.any(pc.match_substring_regex(texts, "[０-９]")).as_py():
+        narrow = [unicodedata.normalize("NFKC", text) for text in texts.to_pylist()]
+        texts = pa.array(narrow, texts.type)
     whole = pc.ascii_is_decimal(texts)
     if pc.all(whole, min_count=0).as_py():
         return Numbers(_floats(texts))

@@ -14,7 +14,9 @@ import pyarrow.compute as pc
 from finanomaly.arrays import Floats, Ints, Mask
 
 # No bare words: NA is a ticker and a country.
-_BLANKS = ["", "-", "--", "–", "—", "n.a.", "N.A.", "n/a", "N/A", "#N/A"]
+BLANKS = ["", "-", "--", "–", "—", "n.a.", "N.A.", "n/a", "N/A", "#N/A"]
+# How a CSV file stops a spreadsheet from dropping leading zeros, or from running a formula.
+_SPREADSHEET_GUARDS = {'="': ('^="(.*)"$', r"\1"), "'": (r"^'([=+\-@]|0\d)", r"\1")}
 _NO_VALUE = re.compile(
     r"[\W_]*|[-+]?inf(inity)?|nan|nat|null|none|nil|missing|unknown|x|#n/a|<na>|\\n"
     r"|n[./ ]?[adsmc]\.?|k\. ?a\.|s/d|not (available|applicable|reported)|无|不适用"
@@ -63,15 +65,21 @@ def as_categories(cells: pd.Series) -> pd.Series:
     """The same as `as_text`, held as codes into the distinct texts, which are sorted."""
     codes, distinct = distinct_cells(cells)
     written = distinct.array if distinct.dtype == "str" else [cell_text(cell) for cell in distinct]
-    texts = pc.utf8_trim_whitespace(pa.array(written, pa.large_string()))
-    if pc.any(pc.starts_with(texts, '="')).as_py():  # how exports keep leading zeros from Excel
-        texts = pc.replace_substring_regex(texts, '^="(.*)"$', r"\1")
-    texts = pc.if_else(pc.is_in(texts, pa.array(_BLANKS, pa.large_string())), None, texts)
-    ranks, ordered = pd.array(texts, dtype="str").factorize()
-    order = ordered.argsort()
-    return categories(
-        np.append(order.argsort(), -1).astype(np.int32)[np.append(ranks, -1)][codes], ordered[order]
-    )
+    ranks, texts = pd.array(_cleaned(pa.array(written, pa.large_string())), "str").factorize()
+    order = texts.argsort()
+    places = np.append(order.argsort(), -1).astype(np.int32)
+    return categories(places[np.append(ranks, -1)][codes], texts[order])
+
+
+def with_one_spelling(cells: pd.Series) -> pd.Series:
+    """Categories that differ only in letter case become the commonest of them."""
+    codes, texts = distinct_cells(cells)
+    keys, distinct = texts.str.lower().factorize()
+    if len(distinct) == len(texts):
+        return cells
+    uses = pd.Series(np.bincount(codes + 1, minlength=len(texts) + 1)[1:])
+    commonest = uses.groupby(keys).idxmax().to_numpy()[keys]
+    return categories(np.append(commonest, -1)[codes], texts)
 
 
 def distinct_cells(cells: pd.Series) -> tuple[Ints, pd.Index]:
@@ -116,3 +124,16 @@ def parse_yes_no(cells: pd.Series) -> tuple[Floats, Ints, Mask]:
     values = each_distinct(cells, read, np.float64)
     unreadable = values == -1
     return np.where(unreadable, np.nan, values), unreadable
+
+
+def _cleaned(texts: Any) -> Any:
+    """With one kind of space and of accent, no guards, and blanks missing."""
+    if pc.any(pc.match_substring_regex(texts, "[^ -~]|  ")).as_py():
+        composed = [unicodedata.normalize("NFC", text or "") for text in texts.to_pylist()]
+        spacing = r"[\s\p{Z}\p{Cc}\x{200b}\x{feff}]+"
+        texts = pc.replace_substring_regex(pa.array(composed, texts.type), spacing, " ")
+    texts = pc.utf8_trim_whitespace(texts)
+    for start, (guarded, inner) in _SPREADSHEET_GUARDS.items():
+        if pc.any(pc.starts_with(texts, start)).as_py():
+            texts = pc.replace_substring_regex(texts, guarded, inner)
+    return pc.if_else(pc.is_in(texts, pa.array(BLANKS, texts.type)), None, texts)

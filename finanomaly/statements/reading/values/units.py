@@ -41,7 +41,8 @@ _SCALES = {
     1e6: r"millions?|millionen|millones|milh[oõ]es|mili[oó]n\w*|mio|mln|mill|百万|mil|mn|mm|m",
     1e5: r"lakhs?",
     1e4: r"万",
-    1e3: r"thousands?|tis[ií]c\w*|tis|tausend|tsd|milliers|milhares|['’]?000['’]?s?|千|miles|ths?|k|t",
+    1e3: r"thousands?|tis[ií]c\w*|tis|tausend|tsd|milliers|milhares|['’]?000['’]?s?"
+    r"|千|miles|ths?|k|t",
 }
 _SCALE = "|".join(_SCALES.values())
 # "Real" and "try" are words too, so as currencies they count only in a cell of their own.
@@ -50,7 +51,7 @@ _CURRENCY = "|".join([*map(re.escape, _SPELLINGS), "(?-i:TRY|PEN)"])
 _START, _END = r"(?<![a-zà-ž\d])", r"(?![a-zà-ž\d一-鿿])"
 _IN = rf"(?:{_START}(?:(?:amounts|figures|expressed) )?(?:in|en|em|v) )"
 # Scales that mean nothing else, unlike "m" or "miles".
-_PLAIN_SCALE = rf"(?=(?!miles\b)[^\s\d]{{5}}|['’]000|000s|tis|tsd|mio)(?:{_SCALE})"
+_PLAIN_SCALE = rf"(?=(?!miles\b)[a-zà-ž]{{5}}|['’]000|000s|tis|tsd|mio)(?:{_SCALE})"
 _PHRASES = [
     rf"{_IN}?{_START}(?P<scale>{_SCALE})\.? ?(?:of |de |d['’])?(?P<currency>{_CURRENCY}){_END}",
     rf"{_IN}?{_START}(?P<currency>{_CURRENCY}),? ?(?:in )?(?P<scale>{_SCALE}){_END}\.?",

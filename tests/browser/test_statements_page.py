@@ -1,0 +1,51 @@
+from finanomaly.engagement.runs import current_run
+from finanomaly.engagement.statements import current_statements, load_panel
+
+
+def confirmed(app):
+    return load_panel(app.engagement, current_statements(app.engagement).id)
+
+
+def test_the_orbis_workbook_is_corrected_and_screened(app, real_data):
+    workbook = real_data / "exports/orbis-sweden.xlsx"
+    app.open()
+    app.upload(workbook)
+    app.see("Years in the column headers")
+    app.see("×1,000 USD")
+    app.choose("Use another column", "City")
+    app.choose("City", "Region")
+    app.open()
+    app.click("Confirm and screen")
+    app.page.wait_for_url("**/screening*")
+    app.see("flagged for review")
+
+    volvo = confirmed(app).rows.query("firm == 'AB VOLVO' and period == '2018'")
+    assert volvo[["region", "total_assets"]].to_numpy().tolist() == [["GOTEBORG", 52_998_259_000]]
+    assert current_run(app.engagement)
+
+    app.go("Statements")
+    app.upload(workbook)
+    app.see("You corrected a file with these columns before")
+
+
+def test_one_client_a_question_and_a_bad_file(app, tmp_path):
+    client, empty = tmp_path / "client.csv", tmp_path / "empty.csv"
+    client.write_text(
+        "Company;Year;![x](http://example.org/y) Sales;Sales\n<b>A</b>;2023;1;1.234\n"
+    )
+    empty.touch()
+    app.open()
+    app.upload(client)
+    app.see("could be for decimals or thousands")
+    app.click("Comma: 1.234,5")
+    app.see("there are no peers to compare with")
+    app.see("![x]")
+    app.click("Confirm and screen")
+    app.page.wait_for_url("**/firm*")
+
+    app.go("Statements")
+    app.upload(empty)
+    app.see("empty.csv is empty")
+    app.click("Discard")
+    app.see("Reports read")
+    assert confirmed(app).rows[["firm", "revenue"]].to_numpy().tolist() == [["<b>A</b>", 1234]]
