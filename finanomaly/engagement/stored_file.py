@@ -7,6 +7,7 @@ from typing import Self
 from finanomaly.errors import InputError
 
 _UNSAFE = re.compile(r'[\x00-\x1f<>:"/\\|?*]')
+_WINDOWS_DEVICE = re.compile(r"^(con|prn|aux|nul|com\d|lpt\d)(?= *(\.|$))", re.IGNORECASE)
 _MOST_NAME_BYTES = 200
 
 
@@ -38,4 +39,5 @@ class StoredFile(str):
 def safe_name(name: str) -> str:
     """A file name that every system accepts. A long one keeps its end, which has the type."""
     short = name.encode(errors="replace")[-_MOST_NAME_BYTES:].decode(errors="ignore")
-    return _UNSAFE.sub("_", short).strip(". ") or "file"
+    cleaned = _UNSAFE.sub("_", short).strip(". ") or "file"
+    return _WINDOWS_DEVICE.sub(lambda device: f"{device[0][:-1]}_", cleaned)

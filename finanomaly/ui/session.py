@@ -172,7 +172,7 @@ def _model(engagement_id: str, model_id: int) -> Model:
     return load_model(_open(engagement_id), model_id)
 
 
-@st.cache_resource(max_entries=64, show_spinner="Screening the firms")
+@st.cache_resource(max_entries=64, show_spinner="Screening the firms", show_time=True)
 def _screen_once(engagement_id: str, statements_id: int) -> StoredRun | InputError:
     """Cached so that a second tab, or a page switch midway, waits for the same run."""
     try:

@@ -29,7 +29,9 @@ def test_a_file_keeps_its_name_bytes_and_hash(engagement):
     assert [engagement.path(file).read_bytes() for file in (first, second)] == [b"a", b"b"]
 
 
-@pytest.mark.parametrize("name", ["../../x.csv", "..", "C:\\x.csv", "", "é" * 300 + ".csv"])
+@pytest.mark.parametrize(
+    "name", ["../../x.csv", "..", "C:\\x.csv", "nul.csv", "", "é" * 300 + ".csv"]
+)
 def test_any_upload_name_stays_inside_the_engagement(engagement, name):
     path = engagement.path(engagement.add_file(name, b"a")).resolve()
     assert path.parents[2] == engagement.folder
