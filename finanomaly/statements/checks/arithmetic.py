@@ -39,8 +39,14 @@ _TOKEN_ASSETS, _TOKEN_REVENUE = 5_000, 100_000
 def has_token_assets(cells: Cells) -> Mask:
     """Total assets such as 1, entered to get a form accepted, beside a real balance sheet."""
     assets = cells["total_assets"]
-    largest = np.fmax(np.fmax(cells["current_assets"], cells["fixed_assets"]), cells["cash"])
-    return np.asarray((assets > 0) & (assets * _TOKEN_ASSETS < largest))
+    others = cells.present(
+        ["current_assets", "fixed_assets", "cash", "total_liabilities", "revenue"]
+    )
+    parts = np.fmax(np.fmax(cells["current_assets"], cells["fixed_assets"]), cells["cash"])
+    token: Mask = (assets > 0) & (assets * _TOKEN_ASSETS < parts)
+    # One huge figure alone is itself the likelier mistake.
+    token[token] = sum(cells[item][token] > assets[token] * _TOKEN_ASSETS for item in others) > 1
+    return token
 
 
 def check_revenue(cells: Cells) -> None:

@@ -17,7 +17,7 @@ class Cells:
 
     def __init__(self, reports: pd.DataFrame, log: Log) -> None:
         self.reports, self.log = reports, log
-        self.amounts = {item: reports[item].to_numpy() for item in ITEMS if item in reports}
+        self.amounts: dict[str, Floats] = {i: reports[i].to_numpy() for i in ITEMS if i in reports}
 
     def __len__(self) -> int:
         return len(self.reports)

@@ -92,7 +92,8 @@ def _powers(cells: Cells, item: str, rows: Ints) -> Floats:
     """The change since last period, in powers of ten."""
     now, before = cells[item][rows], cells.last_period(item, rows)
     positive = (now > 0) & (before > 0)
-    return np.log10(np.divide(now, before, out=np.full(len(rows), np.nan), where=positive))
+    ratios: Floats = np.divide(now, before, out=np.full(len(rows), np.nan), where=positive)
+    return np.log10(ratios)
 
 
 def _without_returns(direction: Ints) -> Ints:

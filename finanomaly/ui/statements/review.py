@@ -1,5 +1,6 @@
 """A draft: check how it was read, correct it, and confirm."""
 
+from collections.abc import Callable
 from functools import partial
 
 import streamlit as st
@@ -32,7 +33,7 @@ def review_draft(attempt: Attempt, tools: DeltaGenerator) -> None:
         if session.statements():
             st.caption("The statements that you confirmed earlier are still in use.")
 
-    views = {}
+    views: dict[str, Callable[[], None]] = {}
     if attempt.proposal:
         views["Columns"] = partial(columns_form, attempt, attempt.proposal)
     if attempt.panel is not None and attempt.tally:

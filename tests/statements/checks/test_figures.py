@@ -48,6 +48,7 @@ def blanked(panel):
         ({"receivables": 390}, "parts-exceed-total", {"current_assets"}),
         ({"cash": -190, "current_assets": 50}, "parts-exceed-total", {"cash", "current_assets"}),
         ({"fixed_assets": 5000}, "parts-exceed-total", {"fixed_assets", "total_assets"}),
+        ({"fixed_assets": 5e8}, "parts-exceed-total", {"fixed_assets", "total_assets"}),
         ({"equity": 300}, "imbalance", {"equity"}),
         ({"total_liabilities": 6000}, "imbalance", {"total_liabilities", "equity", "total_assets"}),
         ({"equity": 380}, "small-imbalance", set()),

@@ -93,7 +93,7 @@ class PeriodColumns:
         if date_order:
             return styles[0]._replace(day_first=date_order == "day-first")
         for field, texts in self.texts.items() if len(styles) > 1 else ():
-            readings = [(text, *(parse_period(text, style) for style in styles)) for text in texts]
+            readings = ((t, parse_period(t, styles[0]), parse_period(t, styles[1])) for t in texts)
             dated = [(text, one, other) for text, one, other in readings if one and other]
             # With one date a year and nothing to measure it against, only the year matters.
             only_year = self.texts.keys() == {"period"} and len(dated) == len(

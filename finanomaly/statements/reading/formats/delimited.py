@@ -6,9 +6,10 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
@@ -109,21 +110,30 @@ class _TextFile:
         return [row + [""] * (width - len(row)) for row in rows]
 
     def body(self, first: int, text_columns: set[int]) -> Body:
-        """Parse as quickly as the file allows: as numbers, else as text, else row by row."""
         above = list(islice(self.records(), first))
         width = max(*(len(cells) for _, cells in above), max(text_columns, default=0) + 1)
-        lines = above[-1][0]
         sample = [row[:width] for row in self.head()[first:]]
         numeric, decimal = _plain_number_columns(sample, text_columns)
         # Names, periods and sectors repeat, so each distinct one is stored and cleaned once.
         texts = [_CATEGORIES if i in text_columns else pa.large_string() for i in range(width)]
-        for typed in (numeric, set()) if numeric else (numeric,):
-            kinds = [pa.float64() if i in typed else kind for i, kind in enumerate(texts)]
-            with suppress(pa.ArrowInvalid, UnicodeError):
-                columns = _series(self._parse(lines, kinds, decimal))
-                rows = np.arange(first + 1, first + 1 + len(columns[0]), dtype=np.int32)
-                return Body(columns, rows, decimal if typed else None)
-        return self._ragged_body(first, width)
+        typed = [pa.float64() if i in numeric else kind for i, kind in enumerate(texts)]
+
+        def parsed(file: _TextFile, skip: int) -> Body:
+            """As numbers if every row allows, else as text."""
+            try:
+                columns, mark = file._parse(skip, typed, decimal), decimal
+            except pa.ArrowInvalid:
+                columns, mark = file._parse(skip, texts, None), None
+            rows = np.arange(first + 1, first + 1 + len(columns[0]), dtype=np.int32)
+            return Body(_series(columns), rows, mark)
+
+        with suppress(pa.ArrowInvalid, UnicodeError):
+            return parsed(self, above[-1][0])
+        with TemporaryDirectory(prefix="finanomaly-") as scratch:
+            even = _TextFile(self.name, Path(scratch, "even.csv"), "utf-8", ",")
+            overlong = self._write_evenly(even.path, first, width)
+            body = parsed(even, 1)
+        return replace(body, overlong=np.isin(body.rows, overlong) if overlong else None)
 
     def _parse(self, skip: int, types: list[Any], decimal: str | None) -> list[Any]:
         kinds = {str(position): kind for position, kind in enumerate(types)}
@@ -144,21 +154,20 @@ class _TextFile:
         )
         return list(table.columns)
 
-    def _ragged_body(self, first: int, width: int) -> Body:
-        chunks: list[list[Any]] = [[] for _ in range(width)]
-        overlong: list[bool] = []
-        records = islice(self.records(), first, None)
-        while batch := [cells for _, cells in islice(records, 20_000)]:
-            for number, cells in enumerate(batch, first + len(overlong) + 1):
-                if any("\n" in c and c.count(self.separator) >= width - 1 for c in cells):
-                    raise self._open_quote(f"in row {number:,}")
-            overlong += [any(cell.strip() for cell in cells[width:]) for cells in batch]
-            padded = (cells[:width] + [""] * (width - len(cells)) for cells in batch)
-            for column, cells in zip(chunks, zip(*padded, strict=True), strict=True):
-                column.append(pa.array(cells, pa.large_string()))
-        columns = _series([pa.chunked_array(column, pa.large_string()) for column in chunks])
-        rows = np.arange(first + 1, first + 1 + len(overlong), dtype=np.int32)
-        return Body(columns, rows, overlong=np.array(overlong) if any(overlong) else None)
+    def _write_evenly(self, target: Path, first: int, width: int) -> list[int]:
+        """Arrow takes only rows of one width. Returns the rows that lose cells by being cut."""
+        overlong = []
+        with target.open("w", encoding="utf-8", newline="") as file:
+            writer = csv.writer(file)
+            writer.writerow(range(width))
+            for number, (_, cells) in enumerate(islice(self.records(), first, None), first + 1):
+                if len(cells) != width:
+                    if any("\n" in c and c.count(self.separator) >= width - 1 for c in cells):
+                        raise self._open_quote(f"in row {number:,}")
+                    overlong += [number] if "".join(cells[width:]).strip() else []
+                    cells = (cells + [""] * width)[:width]
+                writer.writerow(cells)
+        return overlong
 
     def _open_quote(self, where: str) -> InputError:
         return InputError(f"{self.name}: a quotation mark {where} is never closed.")

@@ -29,7 +29,7 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
     limits.check_shape(table.source, columns=len(captions))
 
     keys = [c for c, field in zip(table.columns, fields, strict=True) if field in _KEY_FIELDS]
-    reports = np.zeros(len(table.rows), dtype=np.int64)
+    reports: Ints = np.zeros(len(table.rows), dtype=np.int64)
     for column in keys:
         reports = _refined(reports, _key_codes(column.cells()))
     if table.overlong is not None:

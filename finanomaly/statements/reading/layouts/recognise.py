@@ -87,7 +87,9 @@ class _SheetView:
         return read_statement(self.sheet, self.header, self.captions or 0)
 
     def table(self, limits: Limits, name_sheet: bool) -> Table:
-        table, fields = self._as_it_stands(name_sheet), self.fields
+        table = self._as_it_stands(name_sheet)
+        # Stray cells in the first rows can make those wider than the table.
+        headings, fields = self.headings[: len(table.columns)], self.fields[: len(table.columns)]
         table = fill_down(table, fields, self.rows)
         if self.layout == "years" or (self.layout == "long" and self._has_years()):
             lone_item = [
@@ -95,7 +97,7 @@ class _SheetView:
                 self.sheet.name or firm_in_file_name(table.source),
             ]
             unnamed = "value" if self.layout == "long" else split_unit(lone_item[0])[0] or "value"
-            table = unpivot_years(table, self.headings, fields, unnamed)
+            table = unpivot_years(table, headings, fields, unnamed)
             limits.check_shape(table.source, rows=len(table.rows))
             fields = likely_fields([column.names for column in table.columns], self.options.mapping)
         if self.layout == "long":
@@ -108,7 +110,9 @@ class _SheetView:
     def _as_it_stands(self, name_sheet: bool) -> Table:
         sheet, header = self.sheet, self.header
         numeric = {"", "value", "indicator", "source_row", *_FIGURES}
-        text = {i for i, field in enumerate(self.fields) if field not in numeric}
+        text = {
+            i for i, field in enumerate(self.fields) if field not in numeric or i == self.captions
+        }
         body = sheet.body(header.first_data, text)
         columns = []
         for number, (heading, cells) in enumerate(
@@ -120,7 +124,6 @@ class _SheetView:
             named = names if heading.raw else (f"Column {number}",)
             columns.append(Column(named, holding(cells), heading.unit))
         names_of_sheet = [sheet.name, *header.title_lines, sheet.file.rpartition("/")[2]]
-        del self.headings[len(columns) :], self.fields[len(columns) :]
         return Table(
             f"{sheet.file} [{sheet.name}]" if name_sheet else sheet.file,
             "rows",

@@ -16,6 +16,7 @@ from finanomaly.statements.reading.values.text import cell_text, distinct_cells,
 from finanomaly.statements.reading.values.units import currency_of, scale_of
 
 _SPACING = "[\\s\u00a0\u202f\u2009'’]"
+_PLAIN = r"^-?(\d{1,99}|(0|\d{4,99})\.\d+|\d{1,3}\.(\d\d?|\d{4,}))$"
 _PARTS = (
     r"^(?P<before>(?:[A-Za-z]\.|[^\d.,])*)"
     r"(?P<digits>[\d.,]*\d(?:[eE][-+]?\d+)?)(?P<after>\D*)$"
@@ -52,6 +53,22 @@ def parse_numbers(cells: pd.Series) -> Numbers:
     """Read a column of numbers, text, or both. Infinity is missing."""
     if pd.api.types.is_numeric_dtype(cells):
         return Numbers(_finite(np.asarray(cells, dtype=np.float64)))
+    if cells.dtype != "str":
+        return _parse_distinct(cells)
+    # One stray word makes text of a whole column, whose other cells need none of the slow steps.
+    texts = pa.array(cells)
+    is_plain = pc.match_substring_regex(texts, _PLAIN).fill_null(False)
+    plain = _floats(pc.if_else(is_plain, texts, None))
+    read = _parse_distinct(pd.Series(pc.if_else(is_plain, None, texts), dtype="str"))
+    read.values = np.where(np.isnan(plain), read.values, plain)
+    if read.if_comma is not None:
+        read.if_comma = np.where(np.isnan(plain), read.if_comma, plain)
+    if pc.any(pc.and_(is_plain, pc.match_substring(texts, "."))).as_py():
+        read.marks.add("point")
+    return read
+
+
+def _parse_distinct(cells: pd.Series) -> Numbers:
     codes, distinct = distinct_cells(cells)
     typed = np.full(len(distinct), np.nan)
     if distinct.dtype != "str":
@@ -78,9 +95,8 @@ def _parse_texts(texts: Any) -> Numbers:
     if pc.any(pc.match_substring_regex(texts, "[０-９]")).as_py():
         narrow = [unicodedata.normalize("NFKC", text) for text in texts.to_pylist()]
         texts = pa.array(narrow, texts.type)
-    whole = pc.ascii_is_decimal(texts)
-    if pc.all(whole, min_count=0).as_py():
-        return Numbers(_floats(texts))
+    if not len(texts):
+        return Numbers(np.empty(0))
     parts = pc.extract_regex(pc.replace_substring_regex(texts, _SPACING, ""), _PARTS)
     before, digits, after = (pc.struct_field(parts, index) for index in range(3))
     affixes = pc.binary_join_element_wise(before, after, pa.scalar("#", before.type))

@@ -114,15 +114,15 @@ def each_distinct(cells: pd.Series, read: Callable[[str], Any], kind: Any) -> An
     return np.array([*(read(cell_text(cell)) for cell in distinct), read("")], dtype=kind)[codes]
 
 
-def parse_yes_no(cells: pd.Series) -> tuple[Floats, Ints, Mask]:
+def parse_yes_no(cells: pd.Series) -> tuple[Floats, Mask]:
     """1, 0 or missing for each cell, and which cells could not be read."""
 
     def read(text: str) -> float:
         word = fold(text)
         return 1 if word in _YES else 0 if word in _NO else np.nan if says_nothing(word) else -1
 
-    values = each_distinct(cells, read, np.float64)
-    unreadable = values == -1
+    values: Floats = each_distinct(cells, read, np.float64)
+    unreadable: Mask = values == -1
     return np.where(unreadable, np.nan, values), unreadable
 
 
