@@ -60,16 +60,17 @@ class PeerGroups:
 
     def sector(self, reports: Reports) -> Ints:
         """0 for the pooled sectors."""
-        codes, names = reports.text("sector").factorize()
-        numbers = pd.Index(self.sectors, dtype="str").get_indexer(names) + 1
+        codes, names = reports.panel.sectors
+        own = {name: number for number, name in enumerate(self.sectors, 1)}
+        numbers = np.array([own.get(name, 0) for name in names.tolist()])
         if FINANCIAL in self.sectors:
             numbers[(numbers == 0) & is_financial(names.to_series())] = len(self.sectors)
-        return np.asarray(numbers[codes])
+        return numbers[codes[reports.positions]]
 
     def _period(self, reports: Reports) -> Ints:
-        steps, codes = np.unique(reports.steps, return_inverse=True)
+        codes, steps = pd.factorize(reports.steps)
         per_year = reports.panel.periods_per_year
-        return np.array([self._nearest(step, per_year) for step in steps], int)[codes]
+        return np.array([self._nearest(step, per_year) for step in steps], int)[np.asarray(codes)]
 
     def _nearest(self, step: int, per_year: int) -> int:
         """The latest fitted period up to this one, of the same quarter if there is one."""

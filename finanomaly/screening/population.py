@@ -59,6 +59,8 @@ class Population:
         if self.period is not None:
             aside = aside[aside["period"] == self.period]
         listed = panel.rows["firm"].iloc[np.concat([positions, self.positions])]
+        # `isin` is slow in the length of its argument, which a register makes long.
+        listed = listed[listed.isin(aside["firm"].unique())]
         unseen = aside[~aside["firm"].isin(listed)].drop_duplicates("firm", keep="last")
         table = pd.concat([known, unseen.reindex(columns=known.columns)]) if len(unseen) else known
         return table.sort_values("size", ascending=False, kind="stable", ignore_index=True)

@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from typing import Self
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -13,6 +14,8 @@ NO_USABLE_SIZE = "No usable size"
 # A size is unusable when it is both this many times and this many spreads below the median.
 SIZE_FACTOR, SIZE_SPREADS = 1000, 3.5
 _SHEET_ITEMS = ("total_assets", "current_assets", "fixed_assets", "total_liabilities", "equity")
+# Reading, reconciling and training all ask about the same panel.
+_FITTED: "WeakKeyDictionary[Panel, Eligibility]" = WeakKeyDictionary()
 
 
 def sizes(panel: Panel) -> Floats:
@@ -53,9 +56,11 @@ class Eligibility:
     size_floor: float
     group_sheets: Floats
 
-    @classmethod
-    def fit(cls, panel: Panel) -> Self:
-        return cls.from_census(census(panel))
+    @staticmethod
+    def fit(panel: Panel) -> "Eligibility":
+        if panel not in _FITTED:
+            _FITTED[panel] = Eligibility.from_census(census(panel))
+        return _FITTED[panel]
 
     @classmethod
     def from_census(cls, figures: Floats) -> Self:

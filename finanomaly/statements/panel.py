@@ -65,9 +65,22 @@ class Panel:
 
     def column(self, name: str) -> Floats:
         """A numeric column, read-only; all missing where the panel lacks it."""
-        if name not in self.rows:
-            return np.broadcast_to(np.nan, len(self))
-        return np.asarray(self.rows[name], dtype=np.float64)
+        if name not in self._columns:
+            values = self.rows[name].to_numpy(np.float64) if name in self.rows else np.nan
+            self._columns[name] = np.broadcast_to(values, len(self))
+        return self._columns[name]
+
+    @cached_property
+    def _columns(self) -> dict[str, Floats]:
+        return {}
+
+    @cached_property
+    def sectors(self) -> tuple[Ints, pd.Index]:
+        """Each row's sector as a number, and the sectors' names. A missing one is named ""."""
+        if "sector" not in self.rows:
+            return np.zeros(len(self), dtype=np.int32), pd.Index([""])
+        codes, names = self.rows["sector"].fillna("").factorize()
+        return codes.astype(np.int32), names
 
     @property
     def labels(self) -> Floats:
