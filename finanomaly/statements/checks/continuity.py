@@ -44,22 +44,18 @@ def changes_unit(cells: Cells) -> Mask:
 
 
 def check_unit_jumps(cells: Cells) -> None:
-    """One figure a thousand times off, in a report whose size is otherwise steady."""
+    """One figure a thousand or more times off, in a report whose size is otherwise steady."""
     jumps = {}
     for item in cells.present(_STEADY):
         rows = _leaps(cells, item)
         powers = _powers(cells, item, rows)
         sizes = [np.abs(_powers(cells, size, rows)) for size in _SIZES if size != item]
-        # A fall of more is a token entry, such as revenue of 1. A rise of more may be a start-up.
-        leaps = (np.abs(powers) >= 3 - _CELL_SLACK) & (powers <= 3 + _CELL_SLACK)
-        slipped = leaps & (np.fmin.reduce(sizes) < _CELL_SLACK)
+        slipped = (np.abs(powers) >= 3 - _CELL_SLACK) & (np.fmin.reduce(sizes) < _CELL_SLACK)
         direction = np.zeros(len(cells), dtype=np.int8)
         direction[rows[slipped]] = np.sign(powers[slipped])
         jumps[item] = _without_returns(direction)
     for item, rows in jumps.items():
-        cells.blank(
-            item, rows, catalogue.UNIT_JUMP, "About 1,000 times last period's, or a 1,000th"
-        )
+        cells.blank(item, rows, catalogue.UNIT_JUMP, "Out of scale with last period's")
 
 
 def check_copies(cells: Cells) -> None:

@@ -12,7 +12,7 @@ from finanomaly.statements.panel import Panel
 from finanomaly.statements.reading.formats.delimited import open_delimited
 from finanomaly.statements.reading.formats.sheet import Sheet
 from finanomaly.statements.reading.formats.sources import Source, find_sources
-from finanomaly.statements.reading.layouts.recognise import tables_of
+from finanomaly.statements.reading.layouts.tables import tables_of
 from finanomaly.statements.reading.limits import COMMAND_LINE, Limits
 from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.mapping.propose import propose_mappings

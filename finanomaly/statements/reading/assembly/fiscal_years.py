@@ -12,7 +12,8 @@ from finanomaly.statements.reading.assembly.reports import (
     same_as_previous,
 )
 
-SHORTEST_DAYS = 180
+# The shortest run of six calendar months.
+SHORTEST_DAYS = 181
 # Years of 52 or 53 weeks, and leap years, are left as they are.
 ORDINARY_DAYS = (350, 380)
 _SLACK_DAYS = 4

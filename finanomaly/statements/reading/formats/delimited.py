@@ -63,15 +63,7 @@ def open_delimited(name: str, path: Path, encoding: str | None, limits: Limits) 
     if path.stat().st_size * sample.count(b"\n") > len(sample) * limits.rows / 2:
         limits.check_shape(name, rows=_count_lines(path) - 1)
 
-    candidates = [_TextFile(name, path, encoding, separator) for separator in _SEPARATORS]
-    text = max(candidates, key=_TextFile.regularity)
-    spaced = _TextFile(name, path, encoding, " ")
-    if (
-        text.regularity() == (0, 0)
-        and sum(_WHOLE.match(cell) is not None for row in spaced.head() for cell in row[1:])
-        >= len(spaced.head()) - 1
-    ):
-        text = spaced
+    text = _with_separator(_TextFile(name, path, encoding, " "))
     head = text.head()
     limits.check_shape(name, columns=len(head[0]) if head else 0)
     return Sheet(name, "", head, text.body, encoding, text.separator)
@@ -171,6 +163,17 @@ class _TextFile:
 
     def _open_quote(self, where: str) -> InputError:
         return InputError(f"{self.name}: a quotation mark {where} is never closed.")
+
+
+def _with_separator(spaced: _TextFile) -> _TextFile:
+    """Spaces separate cells only where nothing else does, and numbers follow them."""
+    files = [replace(spaced, separator=separator) for separator in _SEPARATORS]
+    best = max(files, key=_TextFile.regularity)
+    if best.regularity() > (0, 0):
+        return best
+    rows = spaced.head()
+    numbers = [cell for row in rows for cell in row[1:] if _WHOLE.match(cell)]
+    return spaced if len(numbers) >= len(rows) - 1 else best
 
 
 def _plain_number_columns(rows: list[list[str]], text: set[int]) -> tuple[set[int], str | None]:

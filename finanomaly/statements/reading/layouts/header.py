@@ -127,29 +127,32 @@ def _labels_groups(row: list[str]) -> bool:
 
 
 def _continues_header(rows: list[list[str]], main: int, position: int) -> bool:
+    """Whether a row below the main one is header too: a translation, units or periods."""
     if position >= len(rows) or not filled(rows[position]) or any(map(is_figure, rows[position])):
         return False
-    row = rows[position]
-    headings = list(map(read_heading, filled(row)))
-    if sum(h.is_only_unit or only_filler(h.raw) for h in headings if h.raw.strip("-–")) * 2 > len(
-        headings
-    ):
+    below = list(map(read_heading, rows[position]))
+    above = [_field(read_heading(cell)) for cell in rows[main]]
+    pairs = list(zip(above, below, strict=True))
+    if sum(bool(field) and field == _field(heading) for field, heading in pairs) > 1:
         return True
-    known = [h for h in headings if best_match(h.labels)]
-    above = [best_match(read_heading(cell).labels) for cell in rows[main]]
-    below = [best_match(read_heading(cell).labels) for cell in row]
-    if any(a and b and a.field == b.field for a, b in zip(above, below, strict=True)):
-        return len(known) > 1
-    # Under a group label the first columns are empty, or the label's own row has gaps.
-    if row[0] and all(rows[main]):
+    if any(field in ("firm", "name") and heading.labels for field, heading in pairs):
         return False
-    parts = [h for h in headings if h.is_dated or parse_quarter(h.raw) or _names_amount([h])]
-    return len(parts) > 1 and not (row[0] and _names_amount(headings[:1]))
+    stated = [heading for heading in below if heading.raw.strip("-–")]
+    if 2 * sum(h.is_only_unit or only_filler(h.raw) for h in stated) > len(stated):
+        return True
+    # Under a group label the first column is empty, or the label's own row has gaps.
+    if below[0].raw and (all(rows[main]) or _names_amount(below[:1])):
+        return False
+    return sum(bool(h.is_dated or parse_quarter(h.raw) or _field(h) in AMOUNTS) for h in stated) > 1
+
+
+def _field(heading: Heading) -> str:
+    found = best_match(heading.labels)
+    return found.field if found else ""
 
 
 def _names_amount(headings: list[Heading]) -> bool:
-    matches = (best_match(heading.labels) for heading in headings)
-    return any(found and found.field in AMOUNTS for found in matches)
+    return any(_field(heading) in AMOUNTS for heading in headings)
 
 
 def _without_date_parts(heading: Heading) -> Heading:

@@ -1,14 +1,14 @@
 """Years in the column headers: one row per firm becomes one per firm and period."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 import pandas as pd
 
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.layouts.headings import Heading
-from finanomaly.statements.reading.table import Cells, Column, Table, holding
+from finanomaly.statements.reading.synonyms import AMOUNTS
+from finanomaly.statements.reading.table import Column, Table, holding
 from finanomaly.statements.reading.values.dates import parse_period
 from finanomaly.statements.reading.values.text import cell_text, each_distinct, repeated, squash
 from finanomaly.statements.reading.values.units import Unit
@@ -43,7 +43,7 @@ def unpivot_years(table: Table, headings: list[Heading], fields: list[str], unna
     periods = [_periods(slot, last_years, count, table.source) for slot in order]
     columns = [
         Column(("period",), holding(pd.concat(periods, ignore_index=True)), made=True),
-        *(replace(column, cells=partial(_tiled, column.cells, len(order))) for column in fixed),
+        *(_in_every_period(column, len(order)) for column in fixed),
         *(_stacked(parts, order, count) for parts in series.values()),
     ]
     overlong = None if table.overlong is None else np.tile(table.overlong, len(order))
@@ -67,8 +67,12 @@ def _periods(slot: Slot, last_years: Column | None, count: int, source: str) -> 
     return pd.Series(each_distinct(last_years.cells(), earlier, object), dtype="str")
 
 
-def _tiled(cells: Cells, times: int) -> pd.Series:
-    return pd.concat([cells()] * times, ignore_index=True)
+def _in_every_period(column: Column, periods: int) -> Column:
+    def cells() -> pd.Series:
+        return pd.concat([column.cells()] * periods, ignore_index=True)
+
+    # An amount with no year is one year's, and would be false in the others.
+    return replace(column, cells=cells, barred=AMOUNTS if periods > 1 else frozenset())
 
 
 def _stacked(parts: dict[Slot, Column], order: list[Slot], count: int) -> Column:

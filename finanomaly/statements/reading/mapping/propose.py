@@ -89,10 +89,10 @@ class _Proposer:
                 raise InputError(f"{self.table.source}: only one column can be mapped to {target}.")
 
     def _is_indicator(self, column: Column) -> bool:
-        if column in self.targets or self._is_foreign(column) or not content.holds_numbers(column):
+        if column in self.targets or column.barred or self._is_foreign(column):
             return False
         describes = column.match and column.match.field not in {*AMOUNTS, *PARTS, "item", "value"}
-        return not describes and not content.is_identifier(column)
+        return not describes and content.holds_numbers(column) and not content.is_identifier(column)
 
     def _candidates(self) -> dict[str, list[Column]]:
         """Each field's possible columns, the likeliest first."""

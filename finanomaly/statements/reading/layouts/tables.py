@@ -1,0 +1,121 @@
+"""The tables that a file's sheets make, whatever their layouts."""
+
+from finanomaly.errors import InputError
+from finanomaly.statements.reading.formats.sheet import Sheet
+from finanomaly.statements.reading.layouts.fill_down import fill_down
+from finanomaly.statements.reading.layouts.header import find_header
+from finanomaly.statements.reading.layouts.long_form import pivot_items
+from finanomaly.statements.reading.layouts.one_firm import firm_tables
+from finanomaly.statements.reading.layouts.recognise import FIGURES, WHO, SheetView
+from finanomaly.statements.reading.layouts.statement import Statement, read_statement
+from finanomaly.statements.reading.layouts.titles import (
+    firm_in_file_name,
+    named_period,
+    stated_facts,
+)
+from finanomaly.statements.reading.layouts.years import unpivot_years
+from finanomaly.statements.reading.limits import Limits
+from finanomaly.statements.reading.options import ReadOptions
+from finanomaly.statements.reading.table import (
+    Column,
+    Table,
+    holding,
+    likely_fields,
+    with_distinct_names,
+)
+from finanomaly.statements.reading.values.units import split_unit, title_unit
+
+_MAY_BE_NUMBERS = {"", "value", "indicator", "source_row", *FIGURES}
+
+
+def tables_of(file: str, sheets: list[Sheet], options: ReadOptions, limits: Limits) -> list[Table]:
+    """Sheets of notes are passed over if any sheet holds statements."""
+    headers = [(sheet, find_header(sheet, options.header_row)) for sheet in sheets]
+    views = [SheetView(sheet, header, options) for sheet, header in headers if header]
+    if not (views := [view for view in views if view.size()]):
+        raise InputError(f"{file} holds no table: a header with rows under it.")
+    useful = [view for view in views if view.is_useful()] or [max(views, key=SheetView.size)]
+    statements = [_statement(view) for view in useful if view.layout == "statement"]
+    others = [view for view in useful if view.layout != "statement"]
+    if statements:  # a table beside them is one of their notes, unless it lists firms
+        others = [view for view in others if view.lists_firms() and view.captions is None]
+    names = [f"{file} [{view.sheet.name}]" if len(others) > 1 else file for view in others]
+    tables = [_table(view, name, limits) for view, name in zip(others, names, strict=True)]
+    return tables + (firm_tables(statements, sheets, options) if statements else [])
+
+
+def _statement(view: SheetView) -> Statement:
+    if not any(heading.is_dated for heading in view.headings):
+        raise InputError(f"{view.sheet.file} has no dates across the top.")
+    return read_statement(view.sheet, view.header, view.captions or 0)
+
+
+def _table(view: SheetView, source: str, limits: Limits) -> Table:
+    table = _as_it_stands(view, source)
+    # Stray cells in the first rows can make those wider than the table.
+    headings, fields = view.headings[: len(table.columns)], view.fields[: len(table.columns)]
+    table = fill_down(table, fields, view.rows)
+    if view.layout == "years" or (view.layout == "long" and view.has_years()):
+        table = unpivot_years(table, headings, fields, _name_of_unlabelled_figures(view))
+        limits.check_shape(source, rows=len(table.rows))
+        fields = likely_fields([column.names for column in table.columns], view.options.mapping)
+    if view.layout == "long":
+        table = pivot_items(table, _with_item_and_value(view, table, fields), limits)
+    if WHO & set(fields):
+        return table.with_constants({})
+    facts = stated_facts(view.header.titles)
+    if view.options.firm or (view.layout == "long" and not WHO & facts.keys()):
+        facts["firm"] = view.options.firm or firm_in_file_name(view.sheet.file)
+    return table.with_constants(facts)
+
+
+def _as_it_stands(view: SheetView, source: str) -> Table:
+    sheet, header, has_period = view.sheet, view.header, "period" in view.fields
+    text = {i for i, field in enumerate(view.fields) if field not in _MAY_BE_NUMBERS}
+    body = sheet.body(header.first_data, text if view.captions is None else text | {view.captions})
+    columns = []
+    for heading, cells in zip(view.headings, body.columns, strict=False):
+        # Unless years are taken out of the headers, they are part of the name.
+        keeps_year = heading.is_dated and view.layout == "rows" and has_period
+        names = (heading.raw,) if keeps_year else heading.names
+        unnamed = (f"Column {len(columns) + 1}",)
+        columns.append(Column(names if heading.raw else unnamed, holding(cells), heading.unit))
+    titles = [sheet.name, *header.title_lines, sheet.file.rpartition("/")[2]]
+    return Table(
+        source,
+        layout="rows",
+        columns=with_distinct_names(columns) if view.layout == "rows" else columns,
+        rows=body.rows,
+        header_row=header.position + 1,
+        unit=title_unit(header.title_lines),
+        encoding=sheet.encoding,
+        separator=sheet.separator,
+        decimal=body.decimal,
+        overlong=body.overlong,
+        named_period="" if has_period else named_period(titles),
+    )
+
+
+def _name_of_unlabelled_figures(view: SheetView) -> str:
+    """Firms down and bare years across hold one item, which the title or the sheet names."""
+    if view.layout == "long":
+        return "value"
+    titles = [*view.header.title_lines, view.sheet.name, firm_in_file_name(view.sheet.file)]
+    labels = [label for title in titles if (label := split_unit(title)[0])]
+    fields = likely_fields([(label,) for label in labels], {})
+    known = (label for label, field in zip(labels, fields, strict=True) if field in FIGURES)
+    return next(known, labels[0] if labels else "value")
+
+
+def _with_item_and_value(view: SheetView, table: Table, fields: list[str]) -> list[str]:
+    """The fields, with the long form's two columns found by content where names don't tell."""
+    fields = list(fields)
+    if view.captions is not None:
+        names = view.headings[view.captions].names
+        found = (i for i, column in enumerate(table.columns) if column.names == names)
+        fields = ["" if field == "item" else field for field in fields]
+        fields[next(found, view.captions)] = "item"
+    value = view.value_column()
+    if "value" not in fields and value is not None and value < len(fields):
+        fields[value] = "value"
+    return fields
