@@ -19,7 +19,6 @@ from finanomaly.statements.vocabulary import ITEMS
 OPEN, EXPLAINED, FOLLOW_UP = "Open", "Explained", "Follow up"
 CONFIRMED, DATA_ERROR = "Misstatement confirmed", "Data error"
 DISPOSITIONS = (OPEN, EXPLAINED, FOLLOW_UP, CONFIRMED, DATA_ERROR)
-MOST_NOTE_CHARACTERS = 10_000
 
 Figures = dict[str, float]
 _FIELDS = ["disposition", "note", "owner", "added_by_hand"]

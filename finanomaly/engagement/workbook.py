@@ -20,14 +20,19 @@ from finanomaly.statements.checks.summary import check_counts
 from finanomaly.statements.vocabulary import GROUPINGS
 
 Facts = Mapping[str, Mapping[str, str]]
+MOST_IN_FULL = 5_000
 _SHARES = dict.fromkeys(["share_of_flags", "flag_rate", "rate_low", "rate_high"], SHARE)
 _RATIOS = dict.fromkeys(["value", "peers", "last_year"], "#,##0.000")
 
 
 def screening_workbook(flags: Flags, judged: Judgements | None = None) -> bytes:
     judged = judged or Judgements()
-    settings = facts_sheet("Settings", screening_facts(flags, judged))
-    return workbook_bytes([*screening_sheets(flags, judged, flags.positions), settings])
+    facts = screening_facts(flags, judged)
+    if flags.count > MOST_IN_FULL:
+        details = "Reasons, Expected amounts and Forensic scores"
+        facts["Workbook"] = {details: f"For the first {MOST_IN_FULL:,} flagged firms only"}
+    sheets = screening_sheets(flags, judged, flags.positions[:MOST_IN_FULL])
+    return workbook_bytes([*sheets, facts_sheet("Settings", facts)])
 
 
 def screening_sheets(flags: Flags, judged: Judgements, detailed: Ints) -> list[Sheet]:

@@ -8,7 +8,9 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from finanomaly.engagement.catalogue import create_engagement
-from finanomaly.engagement.runs import Selection, save_selection
+from finanomaly.engagement.judgements import save_rationale
+from finanomaly.engagement.runs import Selection, load_run, save_selection
+from finanomaly.engagement.sign_off import draft, sign_as_preparer
 from finanomaly.engagement.store import LOCAL_USER
 from finanomaly.screening.threshold import Threshold
 from finanomaly.statements.panel import Panel
@@ -39,6 +41,10 @@ def opened(engagement, page, tab=None, **link):
 def words(app):
     kinds = (app.info, app.warning, app.subheader, app.markdown, app.caption)
     return " ".join(element.value for kind in kinds for element in kind).replace("\\", "")
+
+
+def press(app, label):
+    next(button for button in app.button if button.label == label).click().run()
 
 
 def figures(app):
@@ -77,7 +83,7 @@ def test_an_unscored_firm_opens_and_can_be_added_by_hand(engagement):
     screened(engagement, register().with_rows(rows), "cluster")
     app = opened(engagement, "firm", firm=rows["firm"][0])
     assert "That is not low risk" in words(app)
-    next(button for button in app.button if button.label == "Add to the worklist").click().run()
+    press(app, "Add to the worklist")
     listed = opened(engagement, "workpaper").dataframe[0].value
     assert listed[["firm", "listed_because"]].iloc[-1].tolist() == [
         rows["firm"][0],
@@ -90,3 +96,20 @@ def test_one_client_is_scored_by_an_earlier_model(engagement):
     confirmed(engagement, register().subset(register().firm_codes == 0))
     assert figures(opened(engagement, "firm"))["Rank"] == "1 of 1"
     assert figures(opened(engagement, "screening"))["Firms screened"] == "1"
+
+
+def test_a_note_typed_after_another_tab_signed_is_refused_and_shown_back(engagement):
+    run = screened(engagement, register(), "cluster")
+    firm = opened(engagement, "firm")
+    save_rationale(engagement, run, "Time")
+    paper = draft(engagement, run, Selection().flags(load_run(engagement, run.id)))
+    sign_as_preparer(paper, "Ann", despite_outstanding=True)
+    firm.text_area[0].set_value("A long note").run()
+    assert "is signed" in firm.error[0].value
+    assert "A long note" in firm.text[0].value
+
+    workpaper = opened(engagement, "workpaper", "Report and sign-off")
+    workpaper.text_input[-1].set_value("A late note")
+    workpaper.session_state["workpaper tab"] = "Report and sign-off"
+    press(workpaper, "Start version 2")
+    assert not opened(engagement, "firm").text_area[0].disabled

@@ -15,6 +15,7 @@ from finanomaly.engagement.statements import Inputs, stored_statements
 from finanomaly.engagement.store import Engagement
 from finanomaly.engagement.stored_file import StoredFile
 from finanomaly.engagement.workbook import (
+    MOST_IN_FULL,
     facts_sheet,
     identified,
     screening_facts,
@@ -27,7 +28,6 @@ from finanomaly.spreadsheets import Sheet, workbook_bytes
 from finanomaly.statements.reading.read import mapping_table
 
 PREPARED, REVIEWED = "Prepared", "Reviewed"
-MOST_ITEMS = 5_000
 PURPOSE = (
     "To choose, from all the statements provided, the firms whose figures most call for review, "
     "and to record what was done about each."
@@ -75,9 +75,9 @@ class Workpaper:
         work = worklist(
             self.flags, present_reviews(self.engagement, self.flags.population.run.panel)
         )
-        if len(work) > MOST_ITEMS:
+        if len(work) > MOST_IN_FULL:
             raise InputError(
-                f"A workpaper holds up to {MOST_ITEMS:,} firms, and {len(work):,} are listed. "
+                f"A workpaper holds up to {MOST_IN_FULL:,} firms, and {len(work):,} are listed. "
                 "Raise the threshold on the Screening page."
             )
         return work

@@ -1,6 +1,8 @@
 """The disposition, note and owner of one firm-period."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import streamlit as st
@@ -8,58 +10,31 @@ import streamlit as st
 from finanomaly.engagement.freeze import frozen_notice, frozen_version
 from finanomaly.engagement.review import (
     DISPOSITIONS,
-    MOST_NOTE_CHARACTERS,
     OPEN,
     Review,
     SavedReview,
     review_history,
     save_review,
 )
+from finanomaly.errors import InputError
 from finanomaly.statements.panel import Panel
 from finanomaly.ui import session
 from finanomaly.ui.stored_values import show_value
-from finanomaly.ui.text import plain, problems_shown, when
-
-_FIELDS = ("disposition", "owner", "note")
+from finanomaly.ui.text import plain, show_problem, when
 
 
 def review_card(panel: Panel, position: int, *, is_flagged: bool) -> None:
-    """Each field is saved as it is left, so that moving to the next firm loses nothing."""
     history = review_history(session.engagement(), panel, position)
     review = history[0].review if history else Review()
     signed = frozen_version(session.engagement())
-    firm, period = panel.rows[["firm", "period"]].iloc[position]
-    keys = {field: f"review {field} {period} {firm}" for field in _FIELDS}
-
-    def save(edited: Review) -> None:
-        with problems_shown():
-            saved = save_review(session.engagement(), panel, position, edited, seen=review)
-            if saved != edited:
-                st.toast("Saved, together with a change that was made in another tab.")
-
-    def keep() -> None:
-        save(
-            replace(review, **{field: st.session_state[key].strip() for field, key in keys.items()})
-        )
+    save = partial(_save, panel, position, review)
 
     card = st.card("Review", icon=":material/rate_review:", height="content")
     with card:
         if history and history[0].changed and review.disposition != OPEN:
             st.warning(f"**Stale.** Changed since this review: {plain(history[0].changed)}.")
-            st.button("It still holds", on_click=save, args=(review,), disabled=bool(signed))
-        for field, key in keys.items():
-            show_value(key, getattr(review, field))
-        common: dict[str, Any] = {"on_change": keep, "disabled": bool(signed)}
-        left, right = st.columns([3, 2])
-        left.selectbox("Disposition", DISPOSITIONS, key=keys["disposition"], **common)
-        right.text_input("Owner", max_chars=100, key=keys["owner"], **common)
-        st.text_area(
-            "Note",
-            max_chars=max(MOST_NOTE_CHARACTERS, 2 * len(review.note)),
-            placeholder="What was done, what was seen, and the conclusion",
-            key=keys["note"],
-            **common,
-        )
+            st.button("It still holds", on_click=save, disabled=bool(signed))
+        _fields(review, save, " ".join(panel.rows[["period", "firm"]].iloc[position]), bool(signed))
         if signed:
             st.caption(frozen_notice(signed))
         elif history:
@@ -67,13 +42,41 @@ def review_card(panel: Panel, position: int, *, is_flagged: bool) -> None:
     with card.header_extras:
         if not is_flagged and not signed:
             label = "Take off the worklist" if review.added_by_hand else "Add to the worklist"
-            st.button(
-                label,
-                on_click=save,
-                args=(replace(review, added_by_hand=not review.added_by_hand),),
-            )
+            st.button(label, on_click=partial(save, added_by_hand=not review.added_by_hand))
         if len(history) > 1:
             _history(history)
+
+
+def _fields(review: Review, save: Callable[..., None], report: str, disabled: bool) -> None:
+    """Each is saved as it is left, so that moving to the next firm loses nothing."""
+
+    def field(name: str) -> dict[str, Any]:
+        key = f"review {name} {report}"
+        show_value(key, getattr(review, name))
+        return {
+            "key": key,
+            "on_change": lambda: save(**{name: st.session_state[key].strip()}),
+            "disabled": disabled,
+        }
+
+    left, right = st.columns([3, 2])
+    left.selectbox("Disposition", DISPOSITIONS, **field("disposition"))
+    right.text_input("Owner", max_chars=100, **field("owner"))
+    st.text_area(
+        "Note", placeholder="What was done, what was seen, and the conclusion", **field("note")
+    )
+
+
+def _save(panel: Panel, position: int, seen: Review, **changes: Any) -> None:
+    edited = replace(seen, **changes)
+    try:
+        saved = save_review(session.engagement(), panel, position, edited, seen)
+    except InputError as refusal:
+        show_problem(refusal)
+        st.text(f"Not saved: {edited}")
+        return
+    if "note" in changes and saved.note != edited.note:
+        st.toast("Another tab also changed this note. Both are kept.")
 
 
 def _history(history: list[SavedReview]) -> None:

@@ -1,7 +1,8 @@
 """Who the firm is, how it scored, and why."""
 
+from typing import Any
+
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from finanomaly.charts.firm import index_over_time
@@ -92,7 +93,8 @@ def _standing(flags: Flags, position: int) -> dict[str, tuple[str, str]]:
     return {"Rank": (rank, flagged)}
 
 
-def _reason(reason: pd.Series) -> None:
+def _reason(reason: Any) -> None:
+    """One row of `Run.reasons`."""
     unit = indicator_of(reason.feature).unit
     figures = {
         "This firm": in_unit(reason.value, unit),

@@ -5,10 +5,10 @@ import streamlit as st
 
 from finanomaly.arrays import Ints
 from finanomaly.engagement.freeze import frozen_version
-from finanomaly.engagement.review import DISPOSITIONS, MOST_NOTE_CHARACTERS, OPEN, review_together
+from finanomaly.engagement.review import DISPOSITIONS, OPEN, review_together
 from finanomaly.engagement.review_labels import labelled_inputs, review_labels
+from finanomaly.engagement.workbook import MOST_IN_FULL
 from finanomaly.engagement.worklist import is_outstanding, is_stale, progress_in_words, tally
-from finanomaly.engagement.workpaper.contents import MOST_ITEMS
 from finanomaly.screening.run import Run
 from finanomaly.statements.panel import Panel
 from finanomaly.ui import session
@@ -43,7 +43,7 @@ def worklist_table(run: Run, work: pd.DataFrame) -> None:
         "Show", _SHOWN, default="All", required=True, label_visibility="collapsed"
     )
     wanted = {"All": work, "Outstanding": work[is_outstanding(work)], "Stale": work[is_stale(work)]}
-    shown = wanted[which].head(MOST_ITEMS)
+    shown = wanted[which].head(MOST_IN_FULL)
     positions = shown.index.to_numpy()
     table = shown.assign(**run.panel.describe(positions), anomaly_index=run.index(positions))
     frozen = bool(frozen_version(session.engagement()))
@@ -56,7 +56,7 @@ def worklist_table(run: Run, work: pd.DataFrame) -> None:
         config=_REVIEW_COLUMNS,
         on_select="ignore" if frozen else "rerun",
     )
-    shown_of(len(wanted[which]), MOST_ITEMS)
+    shown_of(len(wanted[which]), MOST_IN_FULL)
     if not frozen and len(positions):
         with above:
             _together(
@@ -96,7 +96,7 @@ def _together(panel: Panel, ticked: Ints, still_open: Ints) -> None:
             "Disposition", DISPOSITIONS, None, placeholder="Unchanged", width=220
         )
         owner = st.text_input("Owner", max_chars=100, placeholder="Unchanged", width=150)
-        note = st.text_input("Note to add", max_chars=MOST_NOTE_CHARACTERS)
+        note = st.text_input("Note to add")
         # The key holds the rows, so a click made before another tab changed them does nothing.
         applied = st.form_submit_button(
             f"Apply to {whom}" if len(positions) else "Tick rows to change",
