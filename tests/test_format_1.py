@@ -1,0 +1,40 @@
+"""Files written in format version 1 open in this version, and give the scores they gave then."""
+
+import io
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from finanomaly.detectors.model_file import load_model
+from finanomaly.engagement.archive import import_engagement
+from finanomaly.engagement.review import present_reviews
+from finanomaly.engagement.runs import current_run, load_run
+from finanomaly.engagement.sign_off import signed_lists
+from finanomaly.engagement.store import LOCAL_USER
+from finanomaly.engagement.verification import verify_archive
+from finanomaly.screening.run import Run
+from tests.fixtures.make_format_1 import FOLDER, statements
+
+DETECTORS = ["auto", "cluster", "autoencoder", "attention-lstm", "self-supervised", "expectation"]
+
+
+@pytest.mark.parametrize("name", DETECTORS)
+def test_a_model_gives_its_recorded_scores(name):
+    expected = pd.read_csv(FOLDER / "scores.csv")[name]
+    index = Run(load_model(FOLDER / f"{name}.zip"), statements()).index()
+    assert expected.nunique() > 5
+    np.testing.assert_allclose(index, expected, rtol=1e-4)
+
+
+def test_the_engagement_opens_with_its_review_and_signature():
+    archive = io.BytesIO((FOLDER / "engagement.zip").read_bytes())
+    engagement = import_engagement(archive, LOCAL_USER)
+    panel = load_run(engagement, current_run(engagement).id).panel
+    assert list(present_reviews(engagement, panel)["note"]) == ["A simulated note."] * 2
+    assert signed_lists(engagement)[0].signatures[0].name == "Test Preparer"
+
+
+def test_the_engagement_still_verifies():
+    checks = verify_archive(FOLDER / "engagement.zip")
+    assert [check.differences for check in checks] == [[], [], []]
