@@ -4,7 +4,7 @@ import io
 import json
 import zipfile
 import zlib
-from dataclasses import fields
+from dataclasses import asdict, fields
 from pathlib import Path
 from typing import Any, get_type_hints
 
@@ -13,6 +13,7 @@ import numpy as np
 from finanomaly.detectors.model import Model
 from finanomaly.detectors.plain_data import Array, from_plain, to_plain
 from finanomaly.detectors.registry import detector_class
+from finanomaly.detectors.settings import with_changes
 from finanomaly.errors import InputError
 from finanomaly.files import write_atomically
 
@@ -77,6 +78,8 @@ def _unpack(archive: zipfile.ZipFile, manifest: dict[str, Any]) -> Model:
 
     kinds = get_type_hints(Model) | {"detector": detector_class(manifest["detector"])}
     names = [entry.name for entry in fields(Model)]
-    return Model(
-        **{name: from_plain(kinds[name], manifest["model"][name], array) for name in names}
-    )
+    plain = manifest["model"]
+    model = Model(**{name: from_plain(kinds[name], plain[name], array) for name in names})
+    # A network is built to its settings, so one out of range could exhaust memory.
+    with_changes(model.detector.settings, asdict(model.detector.settings))
+    return model

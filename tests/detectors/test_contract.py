@@ -1,6 +1,6 @@
 """What every detector must do. A new one is tested by being in the registry."""
 
-from dataclasses import fields
+from dataclasses import asdict, fields
 from functools import cache
 
 import numpy as np
@@ -10,7 +10,7 @@ import pytest
 from finanomaly.detectors.model import train
 from finanomaly.detectors.model_file import model_from_bytes, model_to_bytes
 from finanomaly.detectors.registry import DETECTORS, detector_class
-from finanomaly.detectors.settings import declared_settings
+from finanomaly.detectors.settings import declared_settings, with_changes
 from finanomaly.errors import InputError
 from finanomaly.screening.run import Run
 from finanomaly.statements.panel import Panel
@@ -43,11 +43,12 @@ def assert_same_scores(name, keep):
     np.testing.assert_allclose(alone, index_of(name)[keep], rtol=1e-4)
 
 
-def test_presets_declare_every_setting(name):
+def test_presets_declare_every_setting_and_keep_to_its_range(name):
     method = detector_class(name)
     assert method.name == name
     for settings in method.presets.values():
         assert list(declared_settings(settings)) == [entry.name for entry in fields(settings)]
+        assert with_changes(settings, asdict(settings)) == settings
 
 
 def test_index_is_positive_and_near_one_for_a_typical_firm(name):

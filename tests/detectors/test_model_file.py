@@ -32,6 +32,11 @@ def with_manifest(content, **changes):
     return repacked(content, {MANIFEST: json.dumps(manifest | changes)})
 
 
+def with_trees(content, trees):
+    manifest = zipfile.ZipFile(io.BytesIO(content)).read(MANIFEST).decode()
+    return repacked(content, {MANIFEST: manifest.replace('"trees": 200', f'"trees": {trees}')})
+
+
 def pickled_array():
     np.save(written := io.BytesIO(), np.array([{"a": 1}], dtype=object))
     return written.getvalue()
@@ -51,6 +56,7 @@ def test_saving_is_repeatable(saved):
         (lambda content: with_manifest(content, version=2), "newer finanomaly"),
         (lambda content: with_manifest(content, detector="os:system"), "no detector"),
         (lambda content: with_manifest(content, model={"card": 1}), "damaged"),
+        (lambda content: with_trees(content, 10**9), "'trees' must be"),
         (lambda content: content[: len(content) // 2], "damaged"),
         (lambda content: content[:200] + bytes(8) + content[208:], "damaged"),
         (lambda content: repacked(content, {"arrays/3.npy": None}), "damaged"),
