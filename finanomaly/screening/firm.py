@@ -15,6 +15,7 @@ from finanomaly.screening.threshold import Flags
 from finanomaly.statements.checks.catalogue import CHECKS
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.vocabulary import ITEMS
+from finanomaly.wording import money
 
 CHANGE = "Change on the year"
 
@@ -67,11 +68,20 @@ def check_notes(panel: Panel, positions: Ints) -> pd.DataFrame:
     """What the data checks found in these reports: a `note` for each `position` and check."""
     reports = panel.rows[["firm", "period"]].iloc[positions].reset_index(names="position")
     found = reports.merge(panel.findings[panel.findings["firm"].isin(reports["firm"])])
-    notes = [
-        (position, f"{CHECKS[code].title}: {'; '.join(details.dropna())}. {CHECKS[code].effect}.")
-        for (position, code), details in found.groupby(["position", "check"])["detail"]
-    ]
+    found = found.fillna({"item": "", "detail": ""})
+    notes = []
+    for (position, code), rows in found.groupby(["position", "check"]):
+        what = "; ".join(map(_finding_in_words, rows["item"], rows["value"], rows["detail"]))
+        parts = CHECKS[code].title, what, CHECKS[code].effect
+        notes.append((position, ". ".join(filter(None, parts)) + "."))
     return pd.DataFrame(notes, columns=["position", "note"])
+
+
+def _finding_in_words(item: str, value: float, detail: str) -> str:
+    figure = "" if np.isnan(value) else money(value)
+    if item and figure:
+        return f"{ITEMS.get(item, item)} of {figure}"
+    return ": ".join(filter(None, [ITEMS.get(item, item), detail, figure * (figure not in detail)]))
 
 
 def ratio_families(reports: Reports) -> dict[str, list[Indicator]]:

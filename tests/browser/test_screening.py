@@ -113,7 +113,8 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_downloads(app):
     # The table's own download would write formulas as they are.
     app.page.get_by_test_id("stDataFrame").hover(position={"x": 300, "y": 50})
     offered = app.page.get_by_role("button", name=re.compile("Fullscreen|Download as CSV"))
-    assert {button.get_attribute("aria-label") for button in offered.all()} == {"Fullscreen"}
+    labels = {button.get_attribute("aria-label").partition(":")[0] for button in offered.all()}
+    assert labels == {"Fullscreen"}
     app.go("Breakdown")
     click_first_group(app)
     shows_as_text(FORMULA, MARKUP)

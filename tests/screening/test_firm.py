@@ -1,10 +1,19 @@
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
 
 from finanomaly.features.peer_figures import PeerFigures
 from finanomaly.features.reports import Reports
-from finanomaly.screening.firm import CHANGE, firm_names, ratio_families, statements, trend
+from finanomaly.screening.firm import (
+    CHANGE,
+    check_notes,
+    firm_names,
+    ratio_families,
+    statements,
+    trend,
+)
 from finanomaly.statements.panel import Panel
 
 CLIENT = Panel.from_frame(
@@ -41,3 +50,18 @@ def test_one_client_has_ratios_and_no_peers():
 def test_a_firm_without_a_name_goes_by_its_identifier():
     rows = pd.DataFrame({"firm": ["1", "2", "3"], "name": ["Acme", None, ""]})
     assert firm_names(rows).tolist() == ["Acme", "2", "3"]
+
+
+def test_data_checks_name_the_figures_of_that_report_alone():
+    findings = pd.DataFrame(
+        [
+            ("007", "2019", "impossible-sign", "cash", -1200.0, "Negative"),
+            ("007", "2019", "impossible-sign", "inventory", -5.0, "Negative"),
+            ("007", "2019", "annualised", "", 182.0, "Covers 182 days"),
+            ("007", "2022", "gap", "", 1.0, "Periods missing before"),
+        ],
+        columns=["firm", "period", "check", "item", "value", "detail"],
+    )
+    annualised, signs = check_notes(replace(CLIENT, findings=findings), np.array([0]))["note"]
+    assert ". Covers 182 days. " in annualised
+    assert ". Cash of −1.2k; Inventory of −5. " in signs
