@@ -54,19 +54,11 @@ class StatementFiles:
 
 def takes_statement_files(command: Command) -> Command:
     """Make a Typer command of a function whose first parameter is a `StatementFiles`."""
-    return _with_reading_options(command, lambda files: files)
 
-
-def reads_statements(command: Command) -> Command:
-    """Make a Typer command of a function whose first parameter is a `Panel`."""
-    return _with_reading_options(command, StatementFiles.read)
-
-
-def _with_reading_options(command: Command, prepare: Callable[[StatementFiles], Any]) -> Command:
     def run(files: list[Path], maps: list[str] | None, labels: Path | None, **rest: Any) -> None:
         chosen = {name: rest.pop(name) for name in _OPTIONS}
         options = ReadOptions(mapping=dict(map(_split_map, maps or [])), **chosen)
-        command(prepare(StatementFiles(files, options, labels)), **rest)
+        command(StatementFiles(files, options, labels), **rest)
 
     own = list(inspect.signature(command).parameters.values())[1:]
     parameters = [p.replace(kind=p.KEYWORD_ONLY) for p in [*own, *_reading_parameters()]]

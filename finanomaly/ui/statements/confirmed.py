@@ -10,7 +10,7 @@ from finanomaly.statements.reading.notes import some
 from finanomaly.ui import session
 from finanomaly.ui.statements import draft
 from finanomaly.ui.statements.report import headline, report_views
-from finanomaly.ui.statements.upload import statements_uploader
+from finanomaly.ui.statements.upload import statements_uploader, template_button
 from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import plain, when
 
@@ -26,6 +26,7 @@ def show_confirmed(stored: StoredStatements, tools: DeltaGenerator) -> None:
     caption = "These stay in use until you confirm the new ones, and earlier runs are kept."
     with st.card("Screen other statements", caption=caption):
         statements_uploader("Statements files", hide_label=True)
+        template_button()
 
 
 @st.cache_resource(max_entries=6, show_spinner=False)

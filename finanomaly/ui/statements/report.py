@@ -21,7 +21,7 @@ from finanomaly.wording import counted
 
 _MOST_ROWS = 500
 _Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
-_COLUMNS = {
+_COLUMNS: dict[str, Any] = {
     **{field: _Text(title) for field, title in FIELDS.items() if not field.startswith("label")},
     **{item: _Number(title, format="%,.0f") for item, title in ITEMS.items()},
     "label": _Number(FIELDS["label"]),
@@ -148,10 +148,9 @@ def _preview(panel: Panel) -> None:
 
 def _rows(table: pd.DataFrame, what: str) -> None:
     shown = table.head(_MOST_ROWS).replace("", None).dropna(axis="columns", how="all")
-    config: dict[str, Any] = dict(_COLUMNS)
     st.dataframe(
         shown,
-        column_config=config,
+        column_config=_COLUMNS,
         hide_index=True,
         placeholder="–",
         height=min(35 * len(shown) + 38, 318),

@@ -34,7 +34,11 @@ def welcome() -> None:
         if st.button("Try the simulated demo", type="primary", icon=":material/play_arrow:"):
             _open_demo()
     with other.card("Typing in one client?", caption="Fill in a row for each year."):
-        download_button("Blank Excel template", blank_template, "statements-template.xlsx")
+        template_button()
+
+
+def template_button() -> None:
+    download_button("Blank Excel template", blank_template, "statements-template.xlsx")
 
 
 def statements_uploader(

@@ -161,3 +161,18 @@ def test_an_older_filing_with_its_unit_under_the_header_and_tables_in_its_notes(
     }
     panel = files.read(files.workbook(sheets))
     assert figures(panel, "revenue", "total_assets") == [("Realty Income Corp", "2013", 1e8, 7e7)]
+
+
+def test_a_firms_annual_and_quarterly_files_together(files):
+    years = "name,09/30/2022,09/30/2021,09/30/2020\nTotalRevenue,44,40,36\nNetIncome,4,4,4\n"
+    quarters = """
+        name,12/31/2022,09/30/2022,06/30/2022,03/31/2022
+        TotalRevenue,13,12,11,10
+        NetIncome,1,1,1,1
+        """
+    paths = files.text(years, "XY_annual.csv"), files.text(quarters, "XY_quarterly.csv")
+    assert values(files.read(*paths), "revenue") == [36, 40, 44]
+    assert figures(files.read(*paths, frequency="quarterly"), "revenue")[-2:] == [
+        ("XY", "2022Q4", 12),
+        ("XY", "2023Q1", 13),
+    ]

@@ -54,6 +54,8 @@ def read_batch(
     frame = pd.DataFrame(columns, copy=False)
     if table.layout == "statement":
         frame["_filed"] = _last_day(frame)
+        if "_days" not in frame and _is_yearly(frame):
+            frame["_days"] = float(YEAR_DAYS)
     currencies, foreign = amounts.currencies()
 
     rows = RowSorter(frame, mapping, list(figures), unreadable, log)
@@ -112,3 +114,9 @@ def _last_day(frame: pd.DataFrame) -> float:
         return float(frame["_end"].max())
     quarters = frame["_quarter"].replace(0, 4)
     return float((frame["_year"] - 1970 + quarters / 4).max() * YEAR_DAYS)
+
+
+def _is_yearly(frame: pd.DataFrame) -> bool:
+    """Known to be years, these reports can't be confused with another file's quarters."""
+    gaps = frame.get("_end", pd.Series(dtype=float)).sort_values().diff().dropna()
+    return len(gaps) > 1 and bool((gaps > 350).all())

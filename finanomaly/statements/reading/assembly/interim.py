@@ -53,12 +53,24 @@ def _typical_quarters(reports: pd.DataFrame) -> float:
     """The quarters that a report usually covers, or that lie between two; NaN if unknown."""
     if "_end" not in reports:
         return np.nan
-    if "_days" in reports and (days := reports["_days"].dropna()).size:
-        ends, starts = reports["_end"], reports["_end"] - reports["_days"]
-        # Year-to-date reports share their first day, and a quarter its last with one of them.
-        nested = same_as_previous(reports) & ((ends.diff() == 0) ^ (starts.diff().abs() <= 4))
-        share = days.between(80, 100).mean()
-        return 1.0 if share > 0.5 or (share >= 0.1 and nested.mean() >= 0.2) else 4.0
+    stated = reports["_days"].notna() if "_days" in reports else np.zeros(len(reports), dtype=bool)
+    if not stated.any():
+        return _quarters_between(reports)
+    days, starts = reports["_days"][stated], reports["_end"] - reports["_days"]
+    # Year-to-date reports share their first day, and a quarter its last with one of them.
+    nested = same_as_previous(reports) & (
+        (reports["_end"].diff() == 0) ^ (starts.diff().abs() <= 4)
+    )
+    share = days.between(80, 100).mean()
+    others_are_quarters = stated.mean() < 0.8 and 0.5 < _quarters_between(reports[~stated]) < 1.5
+    return (
+        1.0
+        if share > 0.5 or (share >= 0.1 and nested.mean() >= 0.2) or others_are_quarters
+        else 4.0
+    )
+
+
+def _quarters_between(reports: pd.DataFrame) -> float:
     gaps = reports["_end"].diff()[reports["_firm"].diff() == 0] / QUARTER_DAYS
     gaps = gaps[gaps > 0.1]
     # Histories often begin with years alone. One short gap may be a change of year end.
@@ -75,6 +87,7 @@ def _year_end_and_evidence(
     if not flow:
         return months[0], None
     first = reports.iloc[:_ROWS_JUDGED]
+    first = first[first["_days"].isna()] if "_days" in first else first
     if "_end" in reports and not options.year_end:
         months += sorted(set(_month_numbers(first).dropna() % 12 + 1) - {12})
     evidence = []
@@ -90,8 +103,6 @@ def _builds_up(reports: pd.DataFrame, flow: str) -> bool | None:
     quarters, values = reports["_quarter"].to_numpy(float), reports[flow].to_numpy()
     pairs = same_as_previous(reports)[1:] & (quarters[1:] > quarters[:-1]) & (quarters[:-1] > 0)
     pairs &= (values[1:] > 0) & (values[:-1] > 0)
-    if "_days" in reports:
-        pairs &= reports["_days"].isna().to_numpy()[1:]
     if pairs.sum() < 3:
         return None
     growth = np.log(values[1:][pairs] / values[:-1][pairs])

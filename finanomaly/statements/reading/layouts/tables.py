@@ -73,7 +73,7 @@ def _as_it_stands(view: SheetView, source: str) -> Table:
     sheet, header, has_period = view.sheet, view.header, "period" in view.fields
     text = {i for i, field in enumerate(view.fields) if field not in _MAY_BE_NUMBERS}
     body = sheet.body(header.first_data, text if view.captions is None else text | {view.captions})
-    columns = []
+    columns: list[Column] = []
     for heading, cells in zip(view.headings, body.columns, strict=False):
         # Unless years are taken out of the headers, they are part of the name.
         keeps_year = heading.is_dated and view.layout == "rows" and has_period
