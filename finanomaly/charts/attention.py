@@ -13,12 +13,16 @@ from finanomaly.features.ratios import indicator
 
 MOST_INDICATORS = 15
 _ROW_HEIGHT, _MARGINS = 24, 64
-_LOWERS_TO_RAISES = [[0, theme.GREEN], [0.5, theme.faded(theme.GREY, 0.08)], [1, theme.FLAGGED]]
+# Plotly picks a cell's text colour as if the cell were opaque, so these scales are.
+_PALE = "#F3F5F8"
+_WEIGHTS, _LOWERS_TO_RAISES = [_PALE, theme.BLUE], [theme.GREEN, _PALE, theme.FLAGGED]
 
 
-def mean_cells(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
+def _mean_cells(cells: pd.DataFrame, measure: str) -> pd.DataFrame:
     """Indicators × periods of the `heatmap` view, averaged over the firms that have each."""
-    return cells.pivot_table(measure, "indicator", "period")
+    means = cells.pivot_table(measure, "indicator", "period")
+    # Adding zero turns a rounded −0.00 into 0.00.
+    return means.round(2) + 0.0 if measure == "effect" else means
 
 
 def hottest_indicators(cells: pd.DataFrame) -> list[str]:
@@ -32,14 +36,14 @@ def indicator_heatmaps(
 ) -> go.Figure:
     """One pane for each group of firms, on one colour scale. An empty cell has no figure."""
     tables = {
-        title: mean_cells(cells, measure).reindex(indicators) for title, cells in panes.items()
+        title: _mean_cells(cells, measure).reindex(indicators) for title, cells in panes.items()
     }
     names = [theme.plain(indicator(key).name) for key in indicators]
     reach = max(np.abs(table.fillna(0).to_numpy()).max(initial=1e-6) for table in tables.values())
     if measure == "attention":
-        written, scale = ".1%", {"colorscale": theme.heat(theme.BLUE), "cmin": 0}
+        written, scale = ".1%", {"colorscale": _WEIGHTS, "cmin": 0}
     else:
-        written, scale = "+.2f", {"colorscale": _LOWERS_TO_RAISES, "cmin": -reach}
+        written, scale = ".2f", {"colorscale": _LOWERS_TO_RAISES, "cmin": -reach}
     hover = f"%{{y}}, %{{x}}: %{{z:{written}}}"
     maps = {
         title: _heatmap(table.set_axis(names), written, hover) for title, table in tables.items()
@@ -48,13 +52,13 @@ def indicator_heatmaps(
 
 
 def head_heatmaps(heads: pd.DataFrame) -> go.Figure:
-    """Each head of one report's `heads` view. A row is how one period shares out its attention."""
+    """One report and one network of the `heads` view. A row is how a period shares attention."""
     hover = "%{y} gives %{z:.0%} of its attention to %{x}"
     maps = {
         f"Head {head}": _heatmap(own.pivot_table("weight", "period", "looks_at"), ".0%", hover)
         for head, own in heads.groupby("head")
     }
-    scale = {"colorscale": theme.heat(theme.BLUE), "cmin": 0, "cmax": heads["weight"].max()}
+    scale = {"colorscale": _WEIGHTS, "cmin": 0, "cmax": heads["weight"].max()}
     return _side_by_side(maps, heads["period"].nunique() + 1, scale)
 
 
@@ -81,6 +85,6 @@ def _side_by_side(maps: Mapping[str, go.Heatmap], rows: int, scale: dict[str, An
     for column, heatmap in enumerate(maps.values(), 1):
         figure.add_trace(heatmap, 1, column)
     figure.update_annotations(font_size=13)
-    figure.update_xaxes(type="category", showgrid=False)
-    figure.update_yaxes(type="category", showgrid=False, autorange="reversed")
+    figure.update_xaxes(type="category", showgrid=False, ticks="")
+    figure.update_yaxes(type="category", showgrid=False, ticks="", autorange="reversed")
     return figure.update_layout(coloraxis=scale | {"showscale": False})

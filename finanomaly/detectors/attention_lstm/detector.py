@@ -64,15 +64,17 @@ class AttentionLstm(Classifier):
         )
 
     def _heads(self, reports: Reports) -> pd.DataFrame:
-        """For each head, the weight that each `period` gives to the period it `looks_at`."""
+        """By network and head, the weight that each `period` gives to the one it `looks_at`."""
         values = self.arrange(self.inputs, self.settings, reports)
         _, weights = self._focus(values)
         present = np.asarray(~np.isnan(values).all(axis=2))
-        shown = np.broadcast_to(present[:, None, :, None] & present[:, None, None], weights.shape)
-        cells = rows, heads, periods, seen = np.nonzero(shown)
+        pairs = present[:, :, None] & present[:, None]
+        cells = np.nonzero(np.broadcast_to(pairs[:, None, None], weights.shape))
+        rows, members, heads, periods, seen = cells
         return pd.DataFrame(
             {
                 "position": reports.positions[rows],
+                "network": members + 1,
                 "head": heads + 1,
                 "period": self._period_names(reports, rows, periods),
                 "looks_at": self._period_names(reports, rows, seen),
@@ -87,7 +89,8 @@ class AttentionLstm(Classifier):
 
     def _heat(self, values: Floats) -> Heat:
         gates, heads = self._focus(values)
-        return Heat.of(values, self.inputs.indicator_numbers, gates, heads, self.effects(values))
+        numbers, effects = self.inputs.indicator_numbers, self.effects(values)
+        return Heat.of(values, numbers, gates.mean(axis=1), heads.mean(axis=(1, 2)), effects)
 
     def _period_names(self, reports: Reports, rows: Ints, periods: Ints) -> pd.Series:
         positions = _runs(reports, self.settings.periods)[rows, periods]

@@ -24,12 +24,17 @@ class Heat:
 
     @classmethod
     def of(
-        cls, values: Floats, indicator_numbers: Ints, gates: Floats, heads: Floats, effects: Floats
+        cls,
+        values: Floats,
+        indicator_numbers: Ints,
+        gates: Floats,
+        weights: Floats,
+        effects: Floats,
     ) -> Self:
         """A cell's attention is what its period receives from the others, times its gate."""
         belongs = np.eye(gates.shape[-1], dtype=np.float32)[indicator_numbers]
         known: Mask = ~np.isnan(values) @ belongs > 0
-        received = (heads.mean(axis=1) * known.any(axis=2, keepdims=True)).sum(axis=1)
+        received = (weights * known.any(axis=2, keepdims=True)).sum(axis=1)
         attention = received[..., None] * gates * known
         attention /= np.maximum(attention.sum(axis=(1, 2), keepdims=True), 1e-12)
         return cls(np.where(known, attention, np.nan), np.where(known, effects @ belongs, np.nan))

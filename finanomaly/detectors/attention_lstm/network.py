@@ -4,7 +4,7 @@ from finanomaly.arrays import Ints
 from finanomaly.detectors.attention_lstm.layers import Attention, Lstm, even_shares
 from finanomaly.detectors.attention_lstm.settings import Settings
 from finanomaly.detectors.neural.backend import Tensor, tf
-from finanomaly.detectors.neural.committee import Committee
+from finanomaly.detectors.neural.committee import Committee, by_member
 from finanomaly.detectors.neural.layers import Dense
 
 
@@ -42,9 +42,9 @@ class AttentionNetwork(Committee):
         return self._read(values, training)[0]
 
     def focus(self, values: Tensor) -> tuple[Tensor, Tensor]:
-        """The members' mean gates (periods × indicators) and heads (heads × periods × periods)."""
+        """Rows × members of gates (periods × indicators) and of heads (heads × periods²)."""
         _, gates, heads = self._read(self.for_each_member(values), training=False)
-        return tf.reduce_mean(gates, axis=0), tf.reduce_mean(heads, axis=0)
+        return by_member(gates), by_member(heads)
 
     def _read(self, values: Tensor, training: bool) -> tuple[Tensor, Tensor, Tensor]:
         present = 1 - tf.cast(tf.reduce_all(tf.math.is_nan(values), axis=-1), tf.float32)

@@ -13,8 +13,9 @@ from finanomaly.detectors.autoencoder.bins import Bins
 from finanomaly.detectors.autoencoder.scoring import Range, blend
 from finanomaly.detectors.autoencoder.settings import PRESETS, Settings
 from finanomaly.detectors.contract import Detector, Progress, Summary, Training
-from finanomaly.detectors.neural.batches import in_parts
+from finanomaly.detectors.neural.batches import VALIDATION_FOLDS, in_parts
 from finanomaly.detectors.neural.inputs import Inputs
+from finanomaly.errors import InputError
 from finanomaly.features.ratios import AUTOENCODER_PAPER_RATIOS
 from finanomaly.features.reports import Reports
 
@@ -85,6 +86,8 @@ class Autoencoder(Detector):
         inputs = Inputs.fit(reports, settings, training.seed, _indicators(reports, settings))
         values = inputs.transform(reports)
         reports, values = reports.subset(kept := inputs.scorable(values)), values[kept]
+        if len(np.unique(reports.firm_codes)) < VALIDATION_FOLDS:
+            raise InputError("Too few firms have enough figures for the autoencoder to learn from.")
 
         from finanomaly.detectors.autoencoder import rebuilder
         from finanomaly.detectors.neural.network import new_network

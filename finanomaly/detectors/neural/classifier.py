@@ -20,7 +20,7 @@ from finanomaly.features.reports import Reports
 if TYPE_CHECKING:
     from finanomaly.detectors.neural.committee import Committee
 
-_ROWS_AT_ONCE, _PATH_STEPS = 512, 10
+_ROWS_AT_ONCE, _PATH_STEPS = 512, 16
 
 
 @dataclass(frozen=True)
@@ -92,9 +92,8 @@ class Classifier(Detector):
 
         These are integrated gradients, along the straight path from that firm to this one.
         """
-        # Squaring crowds the steps near the start, before an extreme firm saturates the network.
-        roots = (np.arange(_PATH_STEPS, dtype=np.float32) + 0.5) / _PATH_STEPS
-        slopes = sum(2 * root * self._slopes(values * root**2) for root in roots) / _PATH_STEPS
+        path = (np.arange(_PATH_STEPS, dtype=np.float32) + 0.5) / _PATH_STEPS
+        slopes = sum(self._slopes(values * share) for share in path) / _PATH_STEPS
         return np.asarray(np.nan_to_num(values) * slopes * self.calibration.slope)
 
     def _arranged(self, reports: Reports) -> Iterator[Floats]:

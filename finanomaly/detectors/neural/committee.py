@@ -85,6 +85,7 @@ class Committee(Network):
 
 
 def by_member(part: Tensor) -> Tensor:
+    """Swaps the axes of rows and members."""
     return tf.transpose(part, (1, 0, *range(2, len(part.shape))))
 
 

@@ -13,8 +13,14 @@ def for_firm(run: Run, position: int) -> None:
         return
     with st.expander("Each attention head"):
         st.caption("A row shows how that period shares its attention among the firm's periods.")
+        heads = view_table(run, "heads", np.array([position]))
+        networks = heads["network"].unique().tolist()
+        shown = 1
+        if len(networks) > 1:
+            label = "The score is the mean of these networks"
+            shown = st.segmented_control(label, networks, default=1, required=True)
         st.plotly_chart(
-            head_heatmaps(view_table(run, "heads", np.array([position]))),
+            head_heatmaps(heads[heads["network"] == shown]),
             config={"displayModeBar": False},
             alt="Each head's attention from period to period",
         )

@@ -11,15 +11,15 @@ from finanomaly.ui.view_tables import evenly, view_table
 
 _FIRMS_AVERAGED = 300
 _MEASURES = {
-    "attention": ("Attention", "Where the network looked. A firm's cells add up to 100%."),
+    "attention": ("Attention", "Where the network looked. All of a firm's cells add up to 100%."),
     "effect": ("Effect on the score", "In log-odds: orange raises the risk, and green lowers it."),
 }
-_PLANTED = "It learnt from planted misstatements, so this shows what resembles those."
+_PLANTED = " The network learnt planted misstatements, so this shows what resembles those."
 
 
 def for_firm(run: Run, position: int) -> None:
     st.subheader("Attention heatmap", anchor=False)
-    _heatmaps(run, {"": view_table(run, "heatmap", np.array([position]))}, across=2)
+    _heatmaps(run, {"": view_table(run, "heatmap", np.array([position]))}, "this firm", across=2)
 
 
 def for_list(flags: Flags) -> None:
@@ -41,13 +41,14 @@ def _compare(flags: Flags) -> None:
     for title, chosen in (("Flagged", flags.flagged), ("Not flagged", ~flags.flagged)):
         if len(sample := evenly(positions[chosen & (periods == period)], _FIRMS_AVERAGED)):
             panes[f"{title} (mean of {len(sample)})"] = view_table(run, "heatmap", sample)
-    st.caption(f"Reports for {period}.")
-    _heatmaps(run, panes, across=1)
+    _heatmaps(run, panes, f"the flagged reports for {period}", across=1)
 
 
-def _heatmaps(run: Run, panes: dict[str, pd.DataFrame], across: int) -> None:
-    if run.model.card.planted_labels:
-        st.caption(_PLANTED)
+def _heatmaps(run: Run, panes: dict[str, pd.DataFrame], whose: str, across: int) -> None:
+    st.caption(
+        f"The hottest indicators of {whose}. A blank cell has no figure."
+        + _PLANTED * run.model.card.planted_labels
+    )
     indicators = hottest_indicators(next(iter(panes.values())))
     with st.grid(across):
         for measure, (title, caption) in _MEASURES.items():

@@ -98,10 +98,14 @@ def test_heatmaps_name_real_periods_and_ratios_and_leave_out_a_gap():
     latest = Run(run.model, with_gap).reports.subset(slice(-1, None))
     cells, heads = (run.model.detector.view(name, latest) for name in ("heatmap", "heads"))
     assert cells["attention"].sum() == pytest.approx(1)
-    assert list(heads.groupby(["head", "period"])["weight"].sum()) == pytest.approx([1] * 6)
+    assert list(heads.groupby(["network", "head", "period"])["weight"].sum()) == pytest.approx(
+        [1] * 12
+    )
     (pane,) = indicator_heatmaps({"": cells}, "effect", ["roa", *hottest_indicators(cells)]).data
     assert (pane.x, pane.y[0]) == (("2022", "2024", "2025"), "Return on assets")
-    assert [(head.x, head.y) for head in head_heatmaps(heads).data] == [(pane.x, pane.x)] * 2
+    assert [(head.x, head.y) for head in head_heatmaps(heads[heads["network"] == 1]).data] == [
+        (pane.x, pane.x)
+    ] * 2
 
 
 def test_the_published_preset_trains_on_quarters():

@@ -9,6 +9,7 @@ from finanomaly.detectors.autoencoder.bins import Bins
 from finanomaly.detectors.autoencoder.detector import GLOBAL, LOCAL
 from finanomaly.detectors.autoencoder.scoring import Range, published_rarity
 from finanomaly.detectors.model import train
+from finanomaly.errors import InputError
 from finanomaly.features.ratios import AUTOENCODER_PAPER_RATIOS
 from finanomaly.screening.population import population
 from finanomaly.screening.run import Run
@@ -77,6 +78,13 @@ def test_the_figure_that_does_not_fit_is_the_first_reason():
 
 def test_a_report_with_no_figures_is_not_scored():
     assert list(np.flatnonzero(np.isnan(Run(model(), ratios()).index()))) == [NO_FIGURES]
+
+
+def test_a_file_in_which_no_report_has_enough_figures_is_refused():
+    one_each = np.where(np.tile(np.eye(6), (10, 1)), np.arange(60)[:, None], np.nan)
+    panel = Panel.from_frame(pd.DataFrame(one_each, columns=COLUMNS).assign(firm=range(60)))
+    with pytest.raises(InputError, match="enough figures"):
+        train(panel, "autoencoder")
 
 
 def test_thin_evidence_is_not_extreme():
