@@ -14,7 +14,7 @@ from finanomaly.ui.text import plain
 from finanomaly.wording import counted, money
 
 _FIGURES = ["actual", "expected", "low", "high", "difference"]
-_HEADINGS = EXPECTED_HEADINGS | {"low": "90% range from", "high": "to"}
+_HEADINGS = EXPECTED_HEADINGS | {"high": "to"}
 
 
 def show_expected(
@@ -35,7 +35,11 @@ def show_expected(
         return
     st.markdown(_verdict(table))
     st.caption(_basis(table, source.panel.currency, is_default=limit is None))
-    st.dataframe(_styled(table), hide_index=True, height="content", placeholder="–")
+    columns = {_HEADINGS[name]: st.column_config.Column(alignment="right") for name in _FIGURES}
+    columns["Finding"] = st.column_config.Column(width=180)
+    st.dataframe(
+        _styled(table), column_config=columns, hide_index=True, height="content", placeholder="–"
+    )
     st.plotly_chart(
         expected_chart(table),
         config={"displayModeBar": False},
@@ -72,7 +76,7 @@ def _styled(table: pd.DataFrame) -> "pd.io.formats.style.Styler":
     finding = np.select(
         [table[test] for test in ("investigate", "beyond_range")]
         + [table[figure].isna() for figure in ("actual", "expected")],
-        ["◆ Investigate", "Beyond range, immaterial", "Not reported", "No expectation"],
+        ["◆ Investigate", "Beyond range, immaterial", "Missing", "No expectation"],
         "",
     )
     shown = table[["name", *_FIGURES]].assign(Finding=finding).rename(columns=_HEADINGS)

@@ -93,6 +93,13 @@ def test_the_least_certain_line_takes_most_of_an_imbalance():
     np.testing.assert_allclose(amounts, [[105, 61, 44]])
 
 
+def test_a_report_without_the_parts_of_its_liabilities_still_balances():
+    items = ["total_assets", "total_liabilities", "equity"]
+    lines = [f"amount:{item}" for item in (*items, "current_liabilities", "noncurrent_liabilities")]
+    amounts = balanced(lines, np.array([[103.0, 60, 40, 20, np.nan]]), np.ones((1, 5)))
+    np.testing.assert_allclose(amounts, [[102, 61, 41, 20, np.nan]])
+
+
 def test_a_lone_client_is_expected_to_keep_to_its_own_record():
     lone = client(range(2019, 2025), revenue=[100, 110, 122, 133, 146.3, 250])
     table = table_of(lone)

@@ -19,7 +19,7 @@ from finanomaly.features.reports import Reports
 if TYPE_CHECKING:
     from finanomaly.detectors.expectation.network import ExpectationNetwork
 
-FROM_PROFILE = "The model, from the firm's profile: it has no earlier figure"
+FROM_PROFILE = "The model, from the firm's profile (no earlier figure)"
 FROM_HISTORY = "The model, from the firm's profile and earlier periods"
 _METHODS = np.array([FROM_PROFILE, FROM_HISTORY], dtype=object)
 _TRAINING_ROWS = 100_000
@@ -75,14 +75,8 @@ class Forecaster:
         network = new_network(blank._make_network, training.seed)
         learn, held_out = split_by_firm(reports.firm_codes, training.seed)
         facts = train_network(network, lessons, (learn, held_out), settings, training)
-        trained, unseen = replace(blank, weights=network.get_weights()), reports.subset(held_out)
-        forecast = trained.forecast(unseen)
-        reach = np.divide(*forecast.distances(actual[held_out]))
-        is_later = unseen.steps > profiler.first_step
-        if np.count_nonzero(is_later & ~forecast.profiles.has_size) >= _NEWCOMERS_FOR_RANGES:
-            reach[~is_later] = np.nan
-        stretches = range_stretches(reach, forecast.profiles.has_past)
-        return replace(trained, stretches=stretches), unseen, facts
+        unseen = reports.subset(held_out)
+        return replace(blank, weights=network.get_weights())._calibrated(unseen), unseen, facts
 
     def forecast(self, reports: Reports) -> Forecast:
         profiles, lines = self.profiler.profiles(reports), self.profiler.lines
@@ -101,6 +95,14 @@ class Forecaster:
         low = np.maximum(profiles.figures(middle - below), np.minimum(floor, amounts))
         high, methods = profiles.figures(middle + above), _METHODS[profiles.has_past.astype(int)]
         return Forecast(profiles, Expected(lines, low, amounts, high, methods), below, above)
+
+    def _calibrated(self, held_out: Reports) -> Self:
+        forecast = self.forecast(held_out)
+        reach = np.divide(*forecast.distances(self.profiler.statements(held_out)))
+        is_later = held_out.steps > self.profiler.first_step
+        if np.count_nonzero(is_later & ~forecast.profiles.has_size) >= _NEWCOMERS_FOR_RANGES:
+            reach[~is_later] = np.nan
+        return replace(self, stretches=range_stretches(reach, forecast.profiles.has_past))
 
     def _make_network(self) -> "ExpectationNetwork":
         from finanomaly.detectors.expectation.network import ExpectationNetwork

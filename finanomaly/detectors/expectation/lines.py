@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import NDArray
 
-from finanomaly.arrays import Floats, Mask
+from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.features.ratios import indicator
 from finanomaly.features.reports import Reports
 from finanomaly.statements.panel import Panel
@@ -65,14 +65,20 @@ def balanced(lines: Sequence[str], amounts: Floats, leeway: Floats) -> Floats:
     known = [identity for identity in _IDENTITIES if set(identity) <= set(items)]
     if not known:
         return amounts
-    # Any two of the identities imply the third.
-    signs = np.array([[identity.get(item, 0) for item in items] for identity in known[:2]])
-    amounts, involved = amounts.copy(), signs.any(axis=0)
-    rows = np.isfinite(amounts + leeway)[:, involved].all(axis=1)
-    signs, cells = signs[:, involved], np.ix_(rows, involved)
-    weights = leeway[cells] ** 2
-    # Lines with no leeway at all share a gap equally.
-    weights += 1e-9 * weights.max(axis=1, keepdims=True) + 1e-30
-    moves, gaps = weights[:, :, None] * signs.T, amounts[cells] @ signs.T
-    amounts[cells] -= (moves @ np.linalg.solve(signs @ moves, gaps[..., None]))[..., 0]
+    identities = np.array([[identity.get(item, 0) for item in items] for identity in known])
+    amounts, waiting = amounts.copy(), np.ones(len(amounts), dtype=bool)
+    # Any two identities imply the third. A report that lacks a line meets the one that it can.
+    for signs in (identities[:2], *identities[:, None]):
+        involved = signs.any(axis=0)
+        rows = waiting & np.isfinite(amounts + leeway)[:, involved].all(axis=1)
+        cells = np.ix_(rows, involved)
+        amounts[cells] -= _adjustments(signs[:, involved], amounts[cells], leeway[cells])
+        waiting &= ~rows
     return amounts
+
+
+def _adjustments(signs: Ints, amounts: Floats, leeway: Floats) -> Floats:
+    # Lines with no leeway at all share a gap equally.
+    weights = leeway**2 + 1e-9 * (leeway**2).max(axis=1, keepdims=True) + 1e-30
+    moves, gaps = weights[:, :, None] * signs.T, amounts @ signs.T
+    return np.asarray(moves @ np.linalg.solve(signs @ moves, gaps[..., None]))[..., 0]

@@ -9,9 +9,9 @@ from finanomaly.detectors.expectation.lines import Expected, figures, in_currenc
 from finanomaly.detectors.expectation.norms import medians
 from finanomaly.features.reports import Reports
 
-OWN_TREND = "Last year, moved on at the firm's own past rate: too few peers"
-UNCHANGED = "Same as before: too few peers, and too few periods for a range"
-NO_EXPECTATION = "None: no earlier figure, and too few peers"
+OWN_TREND = "Last year, moved on at the firm's own past rate (too few peers)"
+UNCHANGED = "Same as before (too few peers, and too few periods for a range)"
+NO_EXPECTATION = "None (no earlier figure, and too few peers)"
 _MOST_CHANGES, _FEWEST_CHANGES = 8, 2
 # Student's t at 95%, by the number of changes.
 _T = np.array([np.nan, np.nan, 6.314, 2.920, 2.353, 2.132, 2.015, 1.943, 1.895])

@@ -25,7 +25,7 @@ from finanomaly.features.reports import Reports
 
 PEER_GROWTH = "Last period, grown at the peers' rate"
 PEER_CHANGE = "Last period, plus the peers' typical change"
-PEER_LEVEL = "The peers' typical figure: the firm has no earlier one"
+PEER_LEVEL = "The peers' typical figure (no earlier figure of its own)"
 _MOST_PEERS, _SIZE_BANDS_A_DECADE = 20_000, 1.5
 # A change is measured against the line's last amount plus this much of the firm's size.
 _OF_SIZE = 0.02
