@@ -68,7 +68,7 @@ def test_periods_before_a_firms_first_change_nothing(ablation):
     assert np.ptp(network.votes(padded), axis=0).min() > 0
 
 
-def test_finds_planted_misstatements_and_names_an_account_they_were_booked_to():
+def test_finds_planted_misstatements_and_names_an_item_they_moved():
     run, record = planted()
     assert run.model.card.planted_labels
     assert share_found(run, record) > 0.6

@@ -65,7 +65,7 @@ def test_the_index_is_risk_over_the_base_rate(preset):
     assert model.detector.summary.facts["Unlabelled reports learnt from"] == "1,000"
 
 
-def test_finds_planted_misstatements_and_names_an_account_they_were_booked_to():
+def test_finds_planted_misstatements_and_names_an_item_they_moved():
     run, record = planted_run("self-supervised", {"epochs": 10, "members": 2, "noise": 1})
     assert share_found(run, record) > 0.6
     assert share_explained(run, record) > 0.8
