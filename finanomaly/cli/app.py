@@ -1,11 +1,8 @@
 """`finanomaly app`: serve the dashboard."""
 
-from pathlib import Path
 from typing import Annotated
 
 import typer
-
-_PACKAGE = Path(__file__).parents[1]
 
 
 def dashboard(
@@ -14,14 +11,6 @@ def dashboard(
     ] = None,
 ) -> None:
     """Open the dashboard in your browser."""
-    from streamlit.web.cli import main as streamlit
+    from finanomaly.ui.launch import launch
 
-    options = [] if port is None else ["--server.port", str(port)]
-    streamlit(["run", str(app_script()), *options], prog_name="streamlit")
-
-
-def app_script() -> Path:
-    """A checkout's own app.py, or else the copy that the wheel carries inside the package."""
-    checkout = _PACKAGE.parent
-    in_checkout = (checkout / "pyproject.toml").exists() and (checkout / "app.py").exists()
-    return (checkout if in_checkout else _PACKAGE / "dashboard") / "app.py"
+    launch(port)

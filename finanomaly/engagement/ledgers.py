@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from typing import Any, Self
 
 from finanomaly.detectors.contract import OnProgress, Progress
+from finanomaly.engagement.drafts import keep_draft
 from finanomaly.engagement.jobs import start_job
 from finanomaly.engagement.results import Result, save_result
 from finanomaly.engagement.store import Engagement
@@ -53,7 +54,7 @@ def current_upload(engagement: Engagement) -> Upload | None:
 
 
 def keep_upload(engagement: Engagement, upload: Upload) -> None:
-    engagement.set_preference(_UPLOAD, asdict(upload))
+    keep_draft(engagement, _UPLOAD, asdict(upload))
 
 
 def start_screening(

@@ -8,6 +8,7 @@ import pandas as pd
 
 from finanomaly.engagement.store import Engagement, write_preference
 from finanomaly.engagement.stored_file import StoredFile
+from finanomaly.errors import InputError
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.reading.options import ReadOptions
 
@@ -62,6 +63,10 @@ def save_statements(engagement: Engagement, inputs: Inputs, panel: Panel) -> Sto
     details = {name: part for name, part in parts.items() if name not in tables}
     row = {"inputs": inputs.to_json(), "tables": json.dumps(tables), "details": json.dumps(details)}
     with engagement.transaction() as db:
+        if not all(
+            engagement.path(file).exists() for file in (*inputs.files, inputs.labels) if file
+        ):
+            raise InputError("A file was just discarded in another tab. Upload it again.")
         number = engagement.insert(db, "statements", row)
         write_preference(db, CURRENT_STATEMENTS, number)
         write_preference(db, CURRENT_RUN, None)

@@ -10,6 +10,7 @@ import pytest
 
 from finanomaly.detectors.model import train
 from finanomaly.engagement import runs
+from finanomaly.engagement.drafts import keep_draft
 from finanomaly.engagement.models import save_model, stored_models
 from finanomaly.engagement.results import results, save_result
 from finanomaly.engagement.statements import Inputs, current_statements, load_panel, save_statements
@@ -137,3 +138,15 @@ def test_a_store_from_a_newer_version_is_refused(engagement):
         db.execute("PRAGMA user_version = 2")
     with pytest.raises(InputError, match="version 2, from a newer finanomaly"):
         engagement.check_access()
+
+
+def test_a_dropped_upload_leaves_the_disk_unless_a_record_names_it(engagement, register):
+    statements, panel = confirmed(engagement, register)
+    (in_use,) = statements.inputs.files
+    mistaken, kept = (engagement.add_file("client.csv", text) for text in (b"wrong", b"right"))
+    keep_draft(engagement, "draft", Inputs((in_use, mistaken, kept)).to_json())
+    keep_draft(engagement, "draft", Inputs((kept,)).to_json())
+    on_disk = [engagement.path(file).exists() for file in (in_use, mistaken, kept)]
+    assert on_disk == [True, False, True]
+    with pytest.raises(InputError, match="discarded in another tab"):
+        save_statements(engagement, Inputs((mistaken,)), panel)

@@ -6,6 +6,7 @@ from typing import Any
 
 import streamlit as st
 
+from finanomaly.engagement.drafts import keep_draft
 from finanomaly.engagement.statements import Inputs
 from finanomaly.engagement.store import Engagement
 from finanomaly.errors import InputError
@@ -49,7 +50,7 @@ class Attempt:
 
 
 def keep(inputs: Inputs | None) -> None:
-    session.engagement().set_preference(_DRAFT, inputs.to_json() if inputs else None)
+    keep_draft(session.engagement(), _DRAFT, inputs.to_json() if inputs else None)
 
 
 def current() -> Attempt | None:
