@@ -42,6 +42,7 @@ def expected_chart(table: pd.DataFrame) -> go.Figure:
         height=110 + _ROW_HEIGHT * len(rows),
         xaxis={
             "title": "Actual less expected" + ("" if in_currency else ", in widths of the range"),
+            "range": _span(rows),
             "zeroline": True,
             "zerolinecolor": GREY,
             "showgrid": True,
@@ -52,6 +53,15 @@ def expected_chart(table: pd.DataFrame) -> go.Figure:
         band = {"fillcolor": faded(AMBER, 0.25), "line_width": 0, "layer": "below"}
         chart.add_vrect(-materiality, materiality, name="Immaterial", showlegend=True, **band)
     return chart
+
+
+def _span(rows: pd.DataFrame) -> tuple[float, float] | None:
+    """Every dot is in view. A very wide range runs off the edge, to leave room for the rest."""
+    reach = np.fmax(2 * rows["offset"].abs().max(), 2 * rows["length"].median())
+    ends = pd.concat([rows["offset"], rows["start"], rows["start"] + rows["length"]])
+    low, high = min(ends.clip(-reach).min(), 0), max(ends.clip(upper=reach).max(), 0)
+    margin = (high - low) / 20
+    return (low - margin, high + margin) if margin > 0 else None
 
 
 def _dots(rows: pd.DataFrame, name: str, colour: str, symbol: str) -> go.Scatter:

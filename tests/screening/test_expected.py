@@ -137,3 +137,4 @@ def test_the_chart_draws_the_tables_figures(steady):
     assert ranges.base[0] + ranges.x[0] == pytest.approx(table["high"][0] - 1100)
     assert (len(ordinary.x), marked.x[0]) == (0, pytest.approx(900))
     assert chart.layout.shapes[0].x1 == 20
+    assert chart.layout.xaxis.range[0] < ranges.base[0] and chart.layout.xaxis.range[1] > 900

@@ -64,6 +64,8 @@ def _from_peers(
     band = pd.factorize(np.floor(_SIZE_BANDS_A_DECADE * np.log10(size + 1e-12)))[0]
     sector, everyone = both.text("sector").factorize()[0], np.zeros(len(both), dtype=int)
     groupings = [sector * (band.max() + 1) + band, sector, band, everyone]
+    # An amount says more about size than about sector.
+    by_size = [groupings[0], band, everyone]
     ranges = np.empty((3, len(asked), len(lines)))
     for line, is_amount in enumerate(in_currency(lines)):
         if is_amount:
@@ -72,7 +74,7 @@ def _from_peers(
             changes = pool.quantiles(now[:, line] - last[:, line], groupings)
             moved = last[pool.asked, line] + changes
         has_past = ~np.isnan(last[pool.asked, line])
-        typical = moved if has_past.all() else pool.quantiles(now[:, line], [sector, everyone])
+        typical = moved if has_past.all() else pool.quantiles(now[:, line], by_size)
         ranges[:, :, line] = np.where(has_past, moved, typical)
     with_past = np.where(in_currency(lines), PEER_GROWTH, PEER_CHANGE)
     return ranges, np.where(np.isnan(last[pool.asked]), PEER_LEVEL, with_past)
