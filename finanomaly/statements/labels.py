@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from finanomaly.arrays import Ints, Mask
+from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.errors import InputError
 from finanomaly.statements.panel import FINDING_COLUMNS, Panel
 from finanomaly.statements.periods import UNDATED
@@ -18,21 +18,25 @@ NO_PERIOD = "The period is empty"
 _ENTRY_TYPES = {"firm": "str", "name": "str", "period": "str", "label_date": "datetime64[us]"}
 
 
-def attach_labels(panel: Panel, table: pd.DataFrame, source: str) -> Panel:
+def attach_labels(
+    panel: Panel, table: pd.DataFrame, source: str, year_ends: Floats | None = None
+) -> Panel:
     """The panel with `label` and `label_date` from a table, and a report of what matched.
 
     The table has `firm`, and may have `name`, `period`, `label`, `label_date` and `source_row`,
-    in the panel's own types. One that labels nothing 0 is a list of positives only.
+    in the panel's own types. One that labels nothing 0 is a list of positives only. Where
+    `compustat_year` is true, `year_ends` (each report's month) say which years are named otherwise.
     """
     entries = _entries(table, panel, source)
-    matches = _matches(entries, panel)
+    years, naming_notes = _years_as_listed(table, panel, year_ends)
+    matches = _matches(entries, panel, years)
     is_used = entries.index.isin(matches["entry"]) & ~entries["lacks_period"]
     unmatched = entries[~is_used]
     causes = np.select(
         [unmatched["firm_code"] < 0, unmatched["lacks_period"]], [NO_FIRM, NO_PERIOD], NO_REPORT
     )
     findings = [_findings(unmatched, UNMATCHED, causes)]
-    notes = [_match_note(entries, pd.Series(causes), source)]
+    notes = [_match_note(entries, pd.Series(causes), source), *naming_notes]
     if not is_used.any():
         notes.append("No label was attached. Check that both files use the same firm ids.")
         return _reported(panel, findings, notes)
@@ -51,7 +55,7 @@ def attach_labels(panel: Panel, table: pd.DataFrame, source: str) -> Panel:
         notes.append(f"It overrules the statements' own label in {counted(replaced, 'report')}.")
     if not (entries["label"] == 0).any():
         is_unlisted = labels.isna() & ~labels.index.isin(matches["position"])
-        is_covered, span = _coverage(entries, panel)
+        is_covered, span = _coverage(entries, panel, years)
         labels[is_unlisted & is_covered] = 0
         notes.append(_positives_note(is_unlisted, is_covered, span))
     dated = {"label_date": dates} if dates.notna().any() or "label_date" in panel.rows else {}
@@ -89,10 +93,33 @@ def _loose(ids: pd.Series) -> pd.Series:
     return ids.str.lower().str.replace(r"\s|\.0$", "", regex=True).str.lstrip("0")
 
 
-def _matches(entries: pd.DataFrame, panel: Panel) -> pd.DataFrame:
+def _years_as_listed(
+    table: pd.DataFrame, panel: Panel, year_ends: Floats | None
+) -> tuple[pd.Series, list[str]]:
+    """Each report's year as the list would name it, and what the user should know of that."""
+    years = panel.rows["period"].str[:4]
+    if (
+        "compustat_year" not in table
+        or not table["compustat_year"].any()
+        or panel.periods == (UNDATED,)
+    ):
+        return years, []
+    note = (
+        "Its years are Compustat's, which name a year ending in January to May after the one before"
+    )
+    if year_ends is None or np.isnan(year_ends).all():
+        return years, [f"{note}. The statements show no year ends, so check that theirs are too."]
+    early = year_ends <= 5
+    shifted = (years.astype(int) - early).astype("str")
+    return shifted, [f"{note}, so that is allowed for in {counted(int(early.sum()), 'report')}."]
+
+
+def _matches(entries: pd.DataFrame, panel: Panel, years: pd.Series) -> pd.DataFrame:
     """Each pair of an `entry` and the `position` of a report that it speaks of."""
-    reports = pd.DataFrame({"firm_code": panel.firm_codes, "report": panel.rows["period"]})
-    reports = reports.assign(position=range(len(panel)), year=reports["report"].str[:4])
+    reports = pd.DataFrame({"firm_code": panel.firm_codes, "year": years})
+    reports = reports.assign(
+        position=range(len(panel)), report=years + panel.rows["period"].str[4:]
+    )
     entries = entries[["firm_code", "period", "label", "label_date", "lacks_period"]].assign(
         entry=entries.index,
         year=entries["period"].str[:4],
@@ -127,13 +154,13 @@ def _labels_and_dates(
     return labels, dates.where(labels.notna())
 
 
-def _coverage(entries: pd.DataFrame, panel: Panel) -> tuple[Mask, str]:
+def _coverage(entries: pd.DataFrame, panel: Panel, report_years: pd.Series) -> tuple[Mask, str]:
     """The reports that a list of positives can be taken to have considered."""
     years = entries["period"].dropna().str[:4]
     if years.empty or panel.periods == (UNDATED,):
         return np.ones(len(panel), dtype=bool), ""
     first, last = years.min(), years.max()
-    is_covered: Mask = panel.rows["period"].str[:4].between(first, last).to_numpy()
+    is_covered: Mask = report_years.between(first, last).to_numpy()
     return is_covered, f" in {first}" if first == last else f" from {first} to {last}"
 
 

@@ -12,8 +12,11 @@ from finanomaly.statements.reading.limits import Limits
 from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.reading.proposal import propose
+from finanomaly.statements.reading.values.text import fold
 
 _FIELDS = ("firm", "name", "period", "quarter", "label", "label_date")
+# Compustat's own column, and that of the list of SEC enforcement cases that is built on it.
+_COMPUSTAT_YEARS = ("fyear", "fyearq", "yeara")
 
 
 def read_labels(path: Path, options: ReadOptions, limits: Limits) -> pd.DataFrame:
@@ -43,4 +46,5 @@ def _labels(proposed: Mapping, options: ReadOptions) -> pd.DataFrame:
         )
     if "period" in targets.values():
         frame["period"] = period_names(frame).mask(frame["_year"] == 0)
-    return frame.filter([*_FIELDS, "source_row"])
+    frame["compustat_year"] = any(fold(column.name) in _COMPUSTAT_YEARS for column in targets)
+    return frame.filter([*_FIELDS, "compustat_year", "source_row"])

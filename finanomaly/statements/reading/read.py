@@ -19,7 +19,12 @@ from finanomaly.statements.reading.assembly.joining import (
     join,
     stack_alike,
 )
-from finanomaly.statements.reading.assembly.reports import Batch, period_names, sort_reports
+from finanomaly.statements.reading.assembly.reports import (
+    Batch,
+    period_names,
+    sort_reports,
+    year_end_months,
+)
 from finanomaly.statements.reading.labels_file import read_labels
 from finanomaly.statements.reading.limits import COMMAND_LINE, Limits
 from finanomaly.statements.reading.notes import describe_mappings
@@ -103,6 +108,7 @@ class _Reading:
             causes = set_aside["cause"].value_counts()
             why = "; ".join(f"{cause.lower()} ({count:,})" for cause, count in causes.items())
             raise InputError(f"No report can be used: {why or 'the files have no figures'}.")
+        year_ends = year_end_months(rows) if labels else None
         rows = rows.assign(period=period_names(rows)).filter(
             [*FIELDS, *indicators, *SOURCE_COLUMNS]
         )
@@ -115,7 +121,9 @@ class _Reading:
             return panel
         from finanomaly.statements.labels import attach_labels
 
-        return attach_labels(panel, read_labels(labels, self.options, limits), labels.name)
+        return attach_labels(
+            panel, read_labels(labels, self.options, limits), labels.name, year_ends
+        )
 
     def _rows(self) -> pd.DataFrame:
         align_firms([batch.frame for batch in self.filings + self.statements + self.descriptions])

@@ -19,22 +19,26 @@ READING_FIELDS = {
     "basis": "Consolidated or parent",
     "currency": "Currency",
     "unit": "Unit",
+    "comparative": "Own year or comparative",
     "item": "Item name",
+    "item_code": "Account code",
     "value": "Item value",
     "liabilities_and_equity": "Liabilities and equity",
 }
 # Written by `finanomaly read`, and known by these exact names only.
 OWN_FIELDS = ("simulated", "source_file", "source_row")
 AMOUNTS = frozenset([*ITEMS, "liabilities_and_equity"])
-PARTS = frozenset(["allowance", "selling_expenses", "admin_expenses"])
+PARTS = frozenset(["allowance", "provisions", "revenue_line", "selling_expenses", "admin_expenses"])
 
 _JOINING_WORDS = {"and", "of", "the", "de", "del", "do", "da", "des", "du", "dos", "y", "e", "et"}
 _NUMBERING = re.compile(r"^\W*(([a-z]|[ivx]+|\d+|[一二三四五六七八九十]+)[.、)]\s*)+")
 _PREFIX = re.compile(r"^\W*((less|add|plus)\b:?|(加|减|其中):|(us-gaap|ifrs-full|ifrs|dei)[:_])")
+# Slovak and Czech forms say which lines a total adds up.
+_LINES_ADDED = re.compile(r"\b(sucet|soucet)\b.*|\(?\br\. ?\d.*")
 _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 # Brackets that don't change what is measured, unlike "(%)", "(gross)" or "(prior year)".
 _ASIDE = re.compile(
-    r"[(\[]\W*(=.*|notes?\b.*|[\d\s,+\-/]*|r\. ?\d.*|或.*|.*填列|(net )?(loss|income)(es)?|profit"
+    r"[(\[]\W*(=.*|notes?\b.*|[\d\s,+\-/]*|或.*|.*填列|(net )?(loss|income)(es)?|profit"
     r"|earnings|(accumulated )?deficit|equity|used (in|for)|provided by|benefit|expense|ebit"
     r"|turnover|perdidas?|prejuizo|perte|strata|ztrata|verlust|ytd|cumulative|total)\W*[)\]]"
 )
@@ -66,7 +70,7 @@ def match_name(name: str) -> Match | None:
     if "%" in name or len(name) > 250:
         return None
     text = fold(name).replace("&", " and ")
-    plain = _ASIDE.sub(" ", _PREFIX.sub("", _NUMBERING.sub("", text)))
+    plain = _ASIDE.sub(" ", _LINES_ADDED.sub("", _PREFIX.sub("", _NUMBERING.sub("", text))))
     if found := min(filter(None, map(_listed, (text, plain))), default=None) or _by_pattern(plain):
         return found
     if found := _listed(_BRACKETS.sub(" ", plain)):

@@ -25,6 +25,9 @@ TRADE_REVENUE = [
     "RevenueMineralSales",
     "ContractsRevenue",
     "HealthCareOrganizationRevenue",
+    "CoalProductsAndServicesRevenue",
+    "SalesRevenueEnergyServices",
+    "RevenuesExcludingInterestAndDividends",
 ]
 BANK_REVENUE = ["InterestAndDividendIncomeOperating", "NoninterestIncome"]
 # Shares that are shown between liabilities and equity, and count here as equity.
@@ -97,3 +100,6 @@ def _complete_balance_sheet(items: pd.DataFrame, tagged: pd.DataFrame) -> None:
     # Filers that state no total often put the non-current tag on just their "other" liabilities.
     remainder = items["total_liabilities"] - current
     items["noncurrent_liabilities"] = noncurrent.where(is_stated).fillna(remainder)
+    # The last-resort tags for debt include what is due within a year.
+    debt = items["long_term_debt"]
+    items["long_term_debt"] = debt.mask(debt > items["noncurrent_liabilities"])

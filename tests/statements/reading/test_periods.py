@@ -139,3 +139,59 @@ def test_a_history_of_mostly_years_does_not_take_nine_months_for_a_year(files):
     ends = " ".join(f"{year}-12-31" for year in range(2013, 2020))
     text = quarterly(f"{ends} 2020-03-31 2020-06-30 2020-09-30", [40] * 7 + [10, 21, 33])
     assert files.read(text.replace("revenue", "营业收入")).periods[-1] == "2019"
+
+
+def test_a_growing_firm_is_not_taken_for_a_running_total(files):
+    flows = [10, 19, 30, 45, 60]
+    text = quarterly("2019Q1 2019Q2 2019Q3 2019Q4 2020Q1", flows)
+    assert values(files.read(text), "revenue") == flows
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        quarterly("2019Q1 2019Q2 2019Q3", [10, 19, 30]),
+        quarterly("2019Q1 2019Q2 2019Q3 2019Q4 2020Q1", [10, 16, 22, 40, 11]),
+        "Stkcd,Accper,B001101000\n1,2020-06-30,5\n2,2020-06-30,6\n",
+        "Item,2021-12-31,2022-06-30\nRevenue,100,60\n",
+    ],
+)
+def test_flows_that_may_be_year_to_date_are_asked_about(files, text):
+    with pytest.raises(InputError, match="--flows period or --flows year-to-date"):
+        files.read(text)
+    for answer in ("period", "year-to-date"):
+        assert len(files.read(text, flows=answer))
+
+
+def test_many_firms_show_a_running_total_within_one_year(files):
+    rows = [f"{firm},2019Q{quarter},{10 * quarter}" for firm in "ABCDE" for quarter in (1, 2, 3)]
+    assert values(files.read("\n".join(["firm,period,revenue", *rows])), "revenue") == [10] * 15
+
+
+def test_a_chinese_running_total_may_be_front_loaded(files):
+    text = quarterly("2019Q1 2019Q2 2019Q3 2019Q4", [100, 130, 150, 170], "firm,date,营业收入,cash")
+    assert values(files.read(text, frequency="quarterly"), "revenue") == [100, 30, 20, 20]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Item,2020-12-31,2021-12-31,2022-06-30\nRevenue,100,110,60\n",
+        "Stkcd,Accper,B001101000\n1,2020-12-31,100\n1,2021-12-31,110\n1,2022-09-30,80\n",
+    ],
+)
+def test_one_interim_report_after_full_years_is_no_year(files, text):
+    panel = files.read(text)
+    assert values(panel, "revenue") == [100, 110]
+    assert causes(panel) == {"Interim report": 1}
+
+
+def test_compustat_names_a_year_ending_by_may_after_the_one_before(files):
+    ends = [("A", "01-31"), ("B", "06-30")]
+    rows = [f"{firm},{year}-{end},1" for firm, end in ends for year in (2019, 2020)]
+    text = "\n".join(["firm,Year end,revenue", *rows])
+    listed = "firm,{},label\nA,2019,1\nB,2019,1\nC,2019,0\n"
+    assert values(files.read(text, labels=listed.format("YEARA")), "label") == [None, 1, 1, None]
+    assert values(files.read(text, labels=listed.format("year")), "label") == [1, None, 1, None]
+    undated = files.read("firm,year,revenue\nA,2019,1\n", labels=listed.format("fyear"))
+    assert "show no year ends" in undated.notes[-1]

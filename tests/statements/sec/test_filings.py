@@ -206,3 +206,16 @@ def test_real_filings_give_the_published_figures(real_data, quarterly):
         assert rows[case.item].tolist() == [case.value], case
     gap = panel.rows.eval("abs(total_liabilities + equity - total_assets) / total_assets").dropna()
     assert (gap < 0.005).mean() > 0.98
+
+
+def test_debt_that_includes_its_current_part_does_not_discredit_the_liabilities():
+    amounts = {"Assets": 500, "Liabilities": 300, "LiabilitiesCurrent": 200, "LongTermDebt": 150}
+    facts = [fact(tag, value, "2019-12-31") for tag, value in amounts.items()]
+    panel = read(company_facts(filing("10-K", "2020-03-01", *facts)))
+    assert by_period(panel, "noncurrent_liabilities") == {"2019": 100}
+    assert "long_term_debt" not in panel.rows
+
+
+def test_each_report_has_the_month_of_its_year_end():
+    year = report("10-K", "2020-04-01", "2019-02-02", "2020-02-01", 100)
+    assert read(company_facts(year)).rows["_year_end"].tolist() == [1, 1]

@@ -24,6 +24,14 @@ _COSTS = (
     "depreciation",
     "finance_expense",
 )
+# British balance sheets deduct these from the assets.
+_CREDITORS = (
+    "payables",
+    "current_liabilities",
+    "noncurrent_liabilities",
+    "long_term_debt",
+    "total_liabilities",
+)
 
 
 class Amounts:
@@ -125,7 +133,8 @@ class Amounts:
         for factor in np.unique(scale):
             if factor != 1:
                 self._note(f"amounts stated in {_scale_words(factor)} are multiplied out")
-        if field in _COSTS and column.name != field and (values < 0).sum() > 4 * (values > 0).sum():
+        deductible = field in _COSTS or (field in _CREDITORS and self.table.layout == "statement")
+        if deductible and column.name != field and (values < 0).sum() > 4 * (values > 0).sum():
             self._note(f"'{column.name}' is shown as a deduction, so its sign is reversed")
             values = -values
         return _times(values, scale)

@@ -9,6 +9,7 @@ import pandas as pd
 from finanomaly.errors import InputError
 from finanomaly.statements.checks.log import Log
 from finanomaly.statements.reading.assembly.amounts import Amounts
+from finanomaly.statements.reading.assembly.fiscal_years import ORDINARY_DAYS
 from finanomaly.statements.reading.assembly.period_columns import PeriodColumns
 from finanomaly.statements.reading.assembly.reports import YEAR_DAYS, Batch
 from finanomaly.statements.reading.assembly.row_sorter import RowSorter
@@ -21,6 +22,7 @@ from finanomaly.statements.reading.values.text import (
     as_text,
     decoded,
     each_distinct,
+    fold,
     parse_yes_no,
     repeated,
     with_one_spelling,
@@ -54,8 +56,8 @@ def read_batch(
     frame = pd.DataFrame(columns, copy=False)
     if table.layout == "statement":
         frame["_filed"] = _last_day(frame)
-        if "_days" not in frame and _is_yearly(frame):
-            frame["_days"] = float(YEAR_DAYS)
+        if "_end" in frame and "_days" not in frame:
+            frame = _with_known_years(frame)
     currencies, foreign = amounts.currencies()
 
     rows = RowSorter(frame, mapping, list(figures), unreadable, log)
@@ -79,9 +81,7 @@ def _who(mapping: Mapping) -> dict[str, Any]:
             "firm (--map COLUMN=firm) or, if the file is all one firm's, name it (--firm NAME)."
         )
     for field in columns.keys() & (GROUPINGS if "firm" in columns else DESCRIPTORS):
-        # A file in the vocabulary must read the same whichever of its rows it holds.
-        if (column := found[field]) and column.name != field:
-            columns[field] = with_one_spelling(columns[field])
+        columns[field] = with_one_spelling(columns[field])
     firms = columns.setdefault("firm", columns.get("name", ()))
     if "name" in columns and firms.hasnans:
         columns["firm"] = decoded(firms).fillna(decoded(columns["name"]))
@@ -103,9 +103,15 @@ def _circumstances(mapping: Mapping, who: dict[str, Any]) -> dict[str, Any]:
         )
     if basis := mapping.column("basis"):
         columns["_parent"] = each_distinct(basis.cells(), is_parent_code, np.float32)
+    if order := mapping.column("comparative"):
+        columns["_filed"] = each_distinct(order.cells(), _is_comparative, np.float32)
     if table.year_end:
         columns["_year_end"] = np.full(len(table.rows), table.year_end, dtype=np.float32)
     return columns
+
+
+def _is_comparative(cell: str) -> bool:
+    return fold(cell).startswith(("pen", "prior", "previous", "comparative"))
 
 
 def _last_day(frame: pd.DataFrame) -> float:
@@ -116,7 +122,11 @@ def _last_day(frame: pd.DataFrame) -> float:
     return float((frame["_year"] - 1970 + quarters / 4).max() * YEAR_DAYS)
 
 
-def _is_yearly(frame: pd.DataFrame) -> bool:
-    """Known to be years, these reports can't be confused with another file's quarters."""
-    gaps = frame.get("_end", pd.Series(dtype=float)).sort_values().diff().dropna()
-    return len(gaps) > 1 and bool((gaps > 350).all())
+def _with_known_years(frame: pd.DataFrame) -> pd.DataFrame:
+    """Dates a year apart head full years, even if this year's interim columns follow them."""
+    ends = frame["_end"].dropna().sort_values()
+    yearly = (ends.diff() > ORDINARY_DAYS[0]).to_numpy()[1:]
+    years = int(yearly.sum())
+    if not years or not yearly[:years].all() or len(ends) < 3 or len(yearly) > years + 3:
+        return frame
+    return frame.assign(_days=pd.Series(float(YEAR_DAYS), ends.index[: years + 1]))

@@ -11,8 +11,10 @@ from finanomaly.statements.reading.assembly.reports import (
     same_as_previous,
     sort_reports,
 )
-from finanomaly.statements.reading.options import ReadOptions
+from finanomaly.statements.reading.assembly.running_totals import Run
+from finanomaly.statements.reading.options import Question, ReadOptions
 from finanomaly.statements.reading.values.dates import GRACE
+from finanomaly.statements.vocabulary import ITEMS
 
 QUARTER_DAYS = YEAR_DAYS / 4
 # Flows that are never negative, so that they can only grow through a year.
@@ -23,7 +25,7 @@ _ROWS_JUDGED = 50_000
 def place_in_quarters(batch: Batch, options: ReadOptions, log: Log) -> bool:
     """If the batch is interim, give each report its `_quarter` and `_to_date`, and say so."""
     reports = batch.frame
-    quarters = _typical_quarters(reports)
+    quarters = 1.0 if _has_interim_dates(batch, options) else _typical_quarters(reports)
     wanted = options.frequency == "quarterly"
     if not reports["_quarter"].any() and not (
         1 / 2 < quarters < 3 or (wanted and "_end" in reports)
@@ -34,10 +36,10 @@ def place_in_quarters(batch: Batch, options: ReadOptions, log: Log) -> bool:
     if quarters >= 3 and "_end" in reports and "_days" not in reports:
         reports = reports.assign(_days=float(YEAR_DAYS))
 
-    year_end, shown = _year_end_and_evidence(reports, batch.flows, options)
-    to_date = batch.says_to_date if shown is None else shown
-    to_date = options.flows == "year-to-date" if options.flows else to_date
+    year_end, to_date = _year_end_and_basis(batch, reports, options)
     if 1.5 < quarters < 3 and not to_date and not wanted and "_end" in reports:
+        if batch.flows and "_filed" in reports and "_days" not in reports and not options.flows:
+            raise _ask_coverage(f"The dates in {batch.name} are half a year apart.", "Half a year")
         batch.frame = reports if "_days" in reports else reports.assign(_days=YEAR_DAYS / 2)
         return False
     if to_date and batch.flows:
@@ -47,6 +49,30 @@ def place_in_quarters(batch: Batch, options: ReadOptions, log: Log) -> bool:
         log.note(f"{batch.name}: quarters are named for a fiscal year that ends in {month}.")
     batch.frame = _with_coverage(_with_quarters(reports, year_end, options), to_date, log)
     return True
+
+
+def _has_interim_dates(batch: Batch, options: ReadOptions) -> bool:
+    """Even one date in mid-year is interim, after known years or where flows run to date."""
+    reports = batch.frame
+    if "_end" not in reports:
+        return False
+    if "_days" in reports:
+        gaps = reports["_end"].diff().where(reports["_firm"].diff() == 0) / QUARTER_DAYS
+        follows_year = reports["_days"].isna() & (reports["_days"].shift() >= YEAR_DAYS)
+        return "_filed" in reports and bool((follows_year & gaps.between(0.5, 3.5)).any())
+    if not batch.says_to_date or options.flows == "period":
+        return False
+    at_year_end = _month_numbers(reports).dropna() % 12 + 1 == (options.year_end or 12)
+    if at_year_end.any() or options.flows or _quarters_between(reports) < 3:
+        return not at_year_end.all()
+    if batch.flows and len(at_year_end):
+        raise _ask_coverage(f"No date in {batch.name} ends a calendar year.", "A full year")
+    return False
+
+
+def _ask_coverage(fact: str, length: str) -> Question:
+    answers = {length: {"flows": "period"}, "The year to date": {"flows": "year-to-date"}}
+    return Question(f"{fact} Do flows cover {length.lower()}, or the year to date?", answers)
 
 
 def _typical_quarters(reports: pd.DataFrame) -> float:
@@ -78,36 +104,35 @@ def _quarters_between(reports: pd.DataFrame) -> float:
     return float((short if len(short) >= max(2, 0.15 * len(gaps)) else gaps).median())
 
 
-def _year_end_and_evidence(
-    reports: pd.DataFrame, flows: list[str], options: ReadOptions
-) -> tuple[int, bool | None]:
-    """December, unless flows build up to another month and then start again."""
-    flow = next((name for name in _RISING_FLOWS if name in flows), None)
-    months = [options.year_end or 12]
-    if not flow:
-        return months[0], None
+def _year_end_and_basis(
+    batch: Batch, reports: pd.DataFrame, options: ReadOptions
+) -> tuple[int, bool]:
+    """December, unless flows build up to another month; and whether they are year to date."""
+    flow = next((name for name in _RISING_FLOWS if name in batch.flows), None)
+    year_end, says_to_date = options.year_end or 12, batch.says_to_date
+    if options.flows:
+        says_to_date = options.flows == "year-to-date"
+    if not flow or options.flows == "period":
+        return year_end, says_to_date
     first = reports.iloc[:_ROWS_JUDGED]
     first = first[first["_days"].isna()] if "_days" in first else first
+    months = [year_end]
     if "_end" in reports and not options.year_end:
-        months += sorted(set(_month_numbers(first).dropna() % 12 + 1) - {12})
-    evidence = []
-    for month in map(int, months):
-        evidence.append(_builds_up(_with_quarters(first, month, options), flow))
-        if evidence[-1]:
+        months += sorted(set(_month_numbers(first).dropna().astype(int) % 12 + 1) - {12})
+    runs = {month: Run.of(_with_quarters(first, month, options), flow) for month in months}
+    if says_to_date and runs[year_end].is_possible:
+        return year_end, True
+    building = [month for month, run in runs.items() if run.builds_up]
+    for month in building:
+        if says_to_date or runs[month].is_beyond_doubt:
             return month, True
-    return months[0], evidence[0]
-
-
-def _builds_up(reports: pd.DataFrame, flow: str) -> bool | None:
-    """Whether the flow grows through each year as a running total does; None if too few show."""
-    quarters, values = reports["_quarter"].to_numpy(float), reports[flow].to_numpy()
-    pairs = same_as_previous(reports)[1:] & (quarters[1:] > quarters[:-1]) & (quarters[:-1] > 0)
-    pairs &= (values[1:] > 0) & (values[:-1] > 0)
-    if pairs.sum() < 3:
-        return None
-    growth = np.log(values[1:][pairs] / values[:-1][pairs])
-    expected = np.log(quarters[1:][pairs] / quarters[:-1][pairs])
-    return bool((growth >= 0).mean() >= 0.9 and np.median(growth / expected) > 0.6)
+    if building:
+        raise Question.about(
+            "flows",
+            f"In {batch.name}, {ITEMS[flow].lower()} rises through the year as a running total "
+            "would, but there are too few reports to be sure that it is one.",
+        )
+    return year_end, bool(options.flows)
 
 
 def _month_numbers(reports: pd.DataFrame) -> pd.Series:

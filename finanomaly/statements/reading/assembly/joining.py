@@ -10,7 +10,9 @@ from finanomaly.statements.reading.assembly.reports import (
     group_numbers,
     same_as_previous,
     sort_reports,
+    year_end_months,
 )
+from finanomaly.statements.reading.layouts.titles import is_cash_flow
 from finanomaly.statements.reading.values.text import decoded
 from finanomaly.statements.vocabulary import DESCRIPTORS
 from finanomaly.wording import counted
@@ -51,6 +53,7 @@ def join(batches: list[Batch], log: Log) -> pd.DataFrame:
     # A cash flow statement repeats other statements' items, not always on the same basis.
     batches = sorted(batches, key=_is_cash_flow)
     frames = [b.frame.drop(columns="_firm").assign(_fills_in=_is_cash_flow(b)) for b in batches]
+    frames = [f.assign(_year_end=year_end_months(f)) if "_end" in f else f for f in frames]
     working = ["_end", "_days", "_to_date"]
     rows = sort_reports(pd.concat(frames, ignore_index=True).drop(columns=working, errors="ignore"))
     same = same_as_previous(rows, "_quarter")
@@ -134,5 +137,4 @@ def _stacked(family: list[Batch]) -> Batch:
 
 
 def _is_cash_flow(batch: Batch) -> bool:
-    items = set(batch.figures)
-    return "operating_cash_flow" in items and not items & {"revenue", "total_assets"}
+    return is_cash_flow(set(batch.figures))

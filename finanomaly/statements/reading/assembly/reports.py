@@ -17,8 +17,9 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from finanomaly.arrays import Ints, Mask
+from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.statements.periods import UNDATED
+from finanomaly.statements.reading.values.dates import GRACE
 from finanomaly.statements.reading.values.text import categories, decoded
 from finanomaly.statements.vocabulary import FLOWS
 
@@ -58,6 +59,14 @@ def period_names(reports: pd.DataFrame) -> pd.Series:
     names = [UNDATED, *(_period_name(*divmod(number, 5)) for number in range(first, last + 1))]
     codes = np.where(numbers > 0, numbers - first + 1, np.sign(numbers))
     return decoded(categories(codes, names)).set_axis(reports.index)
+
+
+def year_end_months(reports: pd.DataFrame) -> Floats:
+    """The month in which each report's fiscal year ends; NaN where its file doesn't show it."""
+    known = reports.reindex(columns=["_end", "_year_end"]).astype(float)
+    months = pd.to_datetime(known["_end"] - GRACE.days, unit="D").dt.month
+    last = (months - 3 * reports["_quarter"] - 1) % 12 + 1
+    return np.asarray(known["_year_end"].fillna(last))
 
 
 def sort_reports(reports: pd.DataFrame) -> pd.DataFrame:

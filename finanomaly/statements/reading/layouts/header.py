@@ -75,7 +75,8 @@ def is_figure(cell: str) -> bool:
     could_be_period = re.search(
         r"(?<!\d)(19|20)\d\d((0[1-9]|1[0-2])([0-3]\d)?)?(?!\d)|\d[./-]\d+[./-]\d", cell
     )
-    return looks_numeric(cell) and not (could_be_period and is_period(cell))
+    is_unit = re.fullmatch(r"\D*000\D*", cell)  # such as £'000
+    return looks_numeric(cell) and not is_unit and not (could_be_period and is_period(cell))
 
 
 def is_dates_row(row: list[str]) -> bool:
@@ -83,7 +84,7 @@ def is_dates_row(row: list[str]) -> bool:
     if any(map(is_figure, row)):
         return False
     headings = list(map(read_heading, filled(row)))
-    return any(h.is_dated and not h.labels for h in headings) and not _names_amount(headings[:1])
+    return any(h.is_dated and not h.labels for h in headings) and not _is_line(headings)
 
 
 def _main_row(rows: list[list[str]]) -> int | None:
@@ -108,7 +109,7 @@ def _main_row(rows: list[list[str]]) -> int | None:
 def _score(row: list[str]) -> int:
     headings = list(map(read_heading, filled(row)))
     bare_dates = sum(heading.is_dated and not heading.labels for heading in headings)
-    if (len(headings) < 2 and row[0]) or (bare_dates and _names_amount(headings[:1])):
+    if (len(headings) < 2 and row[0]) or _is_line(headings):
         return 0
     known = sum(bool(best_match(heading.labels)) or heading.is_dated for heading in headings)
     return 2 * known if known > 1 or bare_dates else known
@@ -140,6 +141,8 @@ def _continues_header(rows: list[list[str]], main: int, position: int) -> bool:
     stated = [heading for heading in below if heading.raw.strip("-–")]
     if 2 * sum(h.is_only_unit or only_filler(h.raw) for h in stated) > len(stated):
         return True
+    if any(re.fullmatch("net(to)?", h.raw.lower()) for h in stated) and not below[0].raw:
+        return True
     # Under a group label the first column is empty, or the label's own row has gaps.
     if below[0].raw and (all(rows[main]) or _names_amount(below[:1])):
         return False
@@ -153,6 +156,11 @@ def _field(heading: Heading) -> str:
 
 def _names_amount(headings: list[Heading]) -> bool:
     return any(_field(heading) in AMOUNTS for heading in headings)
+
+
+def _is_line(headings: list[Heading]) -> bool:
+    """Beside "Revenue", 2019 is an amount. Beside "Assets", 31.12.2019 is a date."""
+    return _names_amount(headings[:1]) and any(h.is_dated and h.raw.isdecimal() for h in headings)
 
 
 def _without_date_parts(heading: Heading) -> Heading:

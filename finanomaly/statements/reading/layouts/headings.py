@@ -24,6 +24,10 @@ _LAST_YEAR = re.compile(
     r"(prior|previous|last) (year|period)|n ?- ?1|.*(predchadzajuce|minule).* obdobie?|vorjahr"
     r"|exercice n ?- ?1|上[期年](金额|数|同期.*|年末余额)?|[期年]初(余额|数)"
 )
+_NOT_ACTUAL = re.compile(
+    r"%|budget|forecast|plan|change|varia|\bbrut(to|o)?\b|gross|korek|\bamort|\bdeprec"
+    r"|differ|estimat|\b(ttm|ltm|trailing)\b"
+)
 _NO_UNIT = "没有单位"
 
 
@@ -44,6 +48,11 @@ class Heading:
     @property
     def is_dated(self) -> bool:
         return bool(self.period) or self.years_back is not None
+
+    @property
+    def is_actual(self) -> bool:
+        """Whether, in a statement, it heads the reported figures and not a budget or gross cost."""
+        return not _NOT_ACTUAL.search(fold(self.raw))
 
     @property
     def is_only_unit(self) -> bool:

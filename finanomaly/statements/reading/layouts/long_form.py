@@ -6,14 +6,16 @@ from functools import partial
 import numpy as np
 import pandas as pd
 
-from finanomaly.arrays import Ints
+from finanomaly.arrays import Ints, Mask
 from finanomaly.errors import InputError
+from finanomaly.statements.reading.layouts.titles import BARRED, is_cash_flow
 from finanomaly.statements.reading.limits import Limits
-from finanomaly.statements.reading.table import Cells, Column, Table
+from finanomaly.statements.reading.table import Cells, Column, Table, likely_fields
 from finanomaly.statements.reading.values.text import as_text, fold
 from finanomaly.statements.reading.values.units import split_unit
 
-_KEY_FIELDS = {"firm", "name", "period", "period_start", "quarter", "months", "basis", "currency"}
+_KEY_FIELDS = {"firm", "name", "period", "period_start", "quarter", "months"}
+_KEY_FIELDS |= {"basis", "comparative", "currency"}
 
 
 def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
@@ -34,8 +36,15 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
         reports = _refined(reports, _key_codes(column.cells()))
     if table.overlong is not None:
         reports = _refined(reports, table.overlong.astype(np.int64))
+    remarks = [f"item names from '{item.name}' and figures from '{value.name}'"]
+    if "item_code" in fields:
+        accounts = table.columns[fields.index("item_code")]
+        item_codes = np.where(
+            _is_first_account(accounts, _refined(reports, item_codes)), item_codes, -1
+        )
+        remarks.append(f"of accounts with one name, the first by '{accounts.name}' is read")
     cells = pd.Series(_refined(reports, item_codes))
-    reports = _refined(reports, cells.groupby(cells).cumcount().to_numpy())
+    reports = _refined(reports, np.where(item_codes < 0, 0, cells.groupby(cells).cumcount()))
     first = np.unique(reports, return_index=True)[1]
 
     def spread(source: Cells, code: int) -> pd.Series:
@@ -47,31 +56,46 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
     columns = [
         replace(column, cells=partial(_taken, column.cells, first))
         for column, field in zip(table.columns, fields, strict=True)
-        if field not in ("", "item", "value", "unit")
+        if field not in ("", "item", "item_code", "value", "unit")
     ]
+    barred = _ruled_out(captions)
     for code, caption in enumerate(captions):
         label, stated = split_unit(caption)
         names, units = (label or caption, caption), partial(spread, unit, code) if unit else None
         figures = partial(spread, value.cells, code)
-        columns.append(Column(names, figures, stated.within(value.unit), units))
+        columns.append(Column(names, figures, stated.within(value.unit), units, barred=barred))
     overlong = None if table.overlong is None else table.overlong[first]
-    remark = f"item names from '{item.name}' and figures from '{value.name}'"
     return replace(
         table,
         layout="long",
         columns=columns,
         rows=table.rows[first],
         overlong=overlong,
-        remarks=(*table.remarks, remark),
+        remarks=(*table.remarks, *remarks),
     )
 
 
 def _items(cells: pd.Series) -> tuple[Ints, list[str]]:
     """Each row's item as a number, and the items' names. Letter case makes no new item."""
     codes, spellings = as_text(cells).factorize()
-    merged, distinct = pd.factorize(np.array([fold(text) for text in spellings], dtype=object))
-    names = [spellings[int(np.argmax(merged == code))] for code in range(len(distinct))]
+    merged, _ = pd.factorize(np.array([fold(text) for text in spellings], dtype=object))
+    names = list(spellings[np.unique(merged, return_index=True)[1]])
     return np.append(merged, -1)[codes], names
+
+
+def _is_first_account(accounts: Column, namesakes: Ints) -> Mask:
+    """Receivables at 1.01.03 are the current ones, above their own parts and the long-term ones."""
+    codes, texts = as_text(accounts.cells()).fillna("").factorize(sort=True)
+    ranks = pd.Series(texts.str.len().to_numpy()[codes] * len(texts) + codes)
+    return np.asarray(ranks == ranks.groupby(namesakes).transform("min"))
+
+
+def _ruled_out(captions: list[str]) -> frozenset[str]:
+    """The vocabulary's own names mean what they say, wherever they stand."""
+    if "operating_cash_flow" in captions:
+        return frozenset()
+    found = set(likely_fields([(caption,) for caption in captions], {}))
+    return BARRED["cash flow"] if is_cash_flow(found) else frozenset()
 
 
 def _key_codes(cells: pd.Series) -> Ints:

@@ -10,6 +10,7 @@ from finanomaly.statements.reading.layouts.titles import (
     is_note,
     is_parent_only,
     stated_facts,
+    stated_unit,
     stated_year_end,
     statement_kinds,
 )
@@ -25,7 +26,7 @@ def firm_tables(
     file = sheets[0].file
     statements = [s for s in statements if not is_note(s.title)] or statements
     statements = [s for s in statements if not is_parent_only(s.title)] or statements
-    is_cover = all(statement.sheet is not sheets[0] for statement in statements)
+    is_cover = all(statement.sheet.name != sheets[0].name for statement in statements)
     cover = [cells for row in sheets[0].head if is_cover and (cells := filled(row))]
     if not _each_stands_alone(statements):
         statements.sort(key=lambda statement: not statement_kinds(statement.title))
@@ -40,7 +41,9 @@ def firm_tables(
 
 def _each_stands_alone(statements: list[Statement]) -> bool:
     """Whether the sheets repeat one form, under names that are not those of statements."""
-    if len(statements) < 2 or any(statement_kinds(s.sheet.name) for s in statements):
+    if len({s.sheet.name for s in statements}) < 2 or any(
+        statement_kinds(s.sheet.name) for s in statements
+    ):
         return False
     fields = [statement.fields() for statement in statements]
     return 2 * len(set.intersection(*fields)) >= len(set.union(*fields))
@@ -60,7 +63,7 @@ def _named_table(
     if is_parent_only(statements[0].title) or is_parent_only(source.rpartition(".")[0]):
         facts["basis"] = "parent"
     remarks = [f"the firm is taken to be '{facts.get('name', facts['firm'])}'"]
-    if used := [statement.sheet.name for statement in statements if statement.sheet.name]:
+    if used := {statement.sheet.name: None for statement in statements if statement.sheet.name}:
         remarks.append(f"sheets read: {', '.join(used)}")
-    table = statement_table(source, statements).with_constants(facts)
+    table = statement_table(source, statements, stated_unit(cover)).with_constants(facts)
     return replace(table, year_end=stated_year_end(cover), remarks=tuple(remarks))

@@ -1,6 +1,7 @@
 """One firm's statements as printed: items down, dates across, over any number of sheets."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -12,6 +13,8 @@ from finanomaly.statements.reading.formats.sheet import Sheet
 from finanomaly.statements.reading.layouts.header import Header, filled, headings_of, is_dates_row
 from finanomaly.statements.reading.layouts.headings import Heading
 from finanomaly.statements.reading.layouts.titles import (
+    BARRED,
+    is_cash_flow,
     is_parent_only,
     named_period,
     statement_kinds,
@@ -19,20 +22,15 @@ from finanomaly.statements.reading.layouts.titles import (
 from finanomaly.statements.reading.table import Column, Table, best_match, holding
 from finanomaly.statements.reading.values.dates import When, parse_period
 from finanomaly.statements.reading.values.text import cell_text, fold, says_nothing
-from finanomaly.statements.reading.values.units import Unit, split_unit, title_unit
-from finanomaly.statements.vocabulary import BALANCES
+from finanomaly.statements.reading.values.units import Unit, split_unit, title_unit, unit_text
 
-# In a cash flow statement "Inventories" is the change in them.
-_BARRED = {
-    "cash flow": frozenset([*BALANCES, "allowance", "finance_expense", "revenue"]),
-    "income": frozenset([*BALANCES, "allowance"]),
-}
-_NON_CURRENT = re.compile(r"non.?(current|courant)|no corriente|nao circulante|langfristig|非流动")
-_CURRENT = re.compile(r"current|courant|corriente|circulante|kurzfristig|流动")
-_WORKING_CAPITAL = {"cash", "receivables", "inventory", "payables"}
-_OTHER_COLUMNS = re.compile(
-    r"%|budget|forecast|plan|change|varia|brutto|gross|korek|differ|estimat"
+_NON_CURRENT = re.compile(
+    r"non.?(current|courant)|no corriente|nao circulante|langfristig|neobezn|dl(ou)?hodob|非流动"
 )
+_CURRENT = re.compile(r"current|courant|corriente|circulante|kurzfristig|obezn|kratkodob|流动")
+_WORKING_CAPITAL = {"cash", "receivables", "inventory", "payables"}
+# Sections whose total is often printed under a rule, with no caption.
+_SUBTOTALLED = {"current_assets", "current_liabilities", "noncurrent_liabilities"}
 
 # A period and its length in months, which is 0 where the header doesn't say.
 Span = tuple[When | None, int]
@@ -43,7 +41,7 @@ class Line:
     caption: str
     section: str
     kind: str
-    unit: Unit
+    units: dict[Span, Unit]
     figures: dict[Span, Any]
 
 
@@ -78,13 +76,15 @@ def read_statement(sheet: Sheet, header: Header, captions: int) -> Statement:
     for cells in zip(*body.columns, strict=True):
         texts = list(map(cell_text, cells))
         caption = " ".join(texts[captions].split()) or " ".join(filled(texts[:captions])[-1:])
+        if not caption and (found := best_match([section])) and found.field in _SUBTOTALLED:
+            caption = "Total" if filled(texts) else ""
         figures = {s: cells[i] for i, (s, _) in dated.items() if not says_nothing(texts[i])}
         if len(filled(texts[captions + 1 :])) > 1 and is_dates_row(texts):
             dated = dict(_dated_columns(headings_of([texts]), base, statement))
             kind, unit = _only_kind(caption) or kind, title_unit([caption]).within(unit)
         elif figures and caption:
-            stated = next((stated for _, stated in dated.values() if stated != Unit()), Unit())
-            statement.lines.append(Line(caption, section, kind, stated.within(unit), figures))
+            units = _column_units(dict(dated.values()), unit)
+            statement.lines.append(Line(caption, section, kind, units, figures))
         elif caption and not filled(texts[captions + 1 :]):
             section, kind = caption, _kind_after(caption, kind)
             if _is_title(caption) or not split_unit(caption)[0] or not statement.lines:
@@ -93,8 +93,11 @@ def read_statement(sheet: Sheet, header: Header, captions: int) -> Statement:
     return statement
 
 
-def statement_table(source: str, statements: list[Statement]) -> Table:
+def statement_table(source: str, statements: list[Statement], on_cover: Unit) -> Table:
     """One row per period. A balance goes with every flow that ends on its date."""
+    _date_bare_years(statements)
+    stated = (unit for s in statements for line in s.lines for unit in line.units.values())
+    shared = next((unit for unit in stated if unit != Unit()), on_cover)
     periods = {span: text for statement in statements for span, text in statement.periods.items()}
     with_length = {when for when, months in periods if months}
     spans = [span for span in periods if span[1] or span[0] not in with_length]
@@ -103,7 +106,7 @@ def statement_table(source: str, statements: list[Statement]) -> Table:
         lengths = _cells([months or None for _, months in spans])
         columns.append(Column(("months",), holding(lengths), made=True))
     for number, statement in enumerate(statements):
-        columns += _columns(statement, spans, 2 * number)
+        columns += _columns(statement, spans, 2 * number, shared)
     sheet, row = statements[0].sheet, statements[0].header.position + 1
     rows = np.full(len(spans), row, dtype=np.int32)
     return Table(
@@ -111,10 +114,39 @@ def statement_table(source: str, statements: list[Statement]) -> Table:
     )
 
 
+def _column_units(headed: dict[Span, Unit], of_title: Unit) -> dict[Span, Unit]:
+    """German accounts give this year in EUR and last in TEUR. Others head only the first column."""
+    first = next((unit for unit in headed.values() if unit != Unit()), Unit())
+    return {s: (first if unit == Unit() else unit).within(of_title) for s, unit in headed.items()}
+
+
+def _date_bare_years(statements: list[Statement]) -> None:
+    """An income statement for "2022" goes with the balance sheet of that year's only date."""
+    dates: dict[Span, str] = {
+        (when, months): text
+        for statement in statements
+        for (when, months), text in statement.periods.items()
+        if when and when.end and (When(when.year), 0) not in statement.periods
+    }
+    years = Counter(when.year for when, _ in dates if when)
+    dated: dict[Span, Span] = {
+        (When(when.year), 0): (when, months)
+        for when, months in dates
+        if when and years[when.year] == 1 and months in (0, 12)
+    }
+
+    def redated(by_span: dict[Span, Any]) -> dict[Span, Any]:
+        return {dated.get(span, span): value for span, value in by_span.items()}
+
+    for statement in statements:
+        statement.periods = {s: dates.get(s, t) for s, t in redated(statement.periods).items()}
+        for line in statement.lines:
+            line.figures, line.units = redated(line.figures), redated(line.units)
+
+
 def _correct_kinds(statement: Statement) -> None:
     """Titles can be missing, or mislead: Realty Income's balance sheet is no income statement."""
-    found = statement.fields()
-    only_cash_flows = "operating_cash_flow" in found and not found & {"total_assets", "revenue"}
+    only_cash_flows = is_cash_flow(statement.fields())
     under_income = replace(statement, lines=[ln for ln in statement.lines if ln.kind == "income"])
     misleading = "total_assets" in under_income.fields()
     for line in statement.lines:
@@ -126,13 +158,12 @@ def _dated_columns(
     headings: list[Heading], base: str, statement: Statement
 ) -> Iterator[tuple[int, tuple[Span, Unit]]]:
     """The columns of actual figures: the group's before the parent's, and each period once."""
-    dated = [
-        (position, heading)
-        for position, heading in enumerate(headings)
-        if heading.is_dated and not _OTHER_COLUMNS.search(fold(heading.raw))
-    ]
+    dated = [(position, h) for position, h in enumerate(headings) if h.is_dated and h.is_actual]
+    # A translation for the reader's convenience covers only the latest period.
+    uses = Counter(heading.unit.currency for _, heading in dated)
+    dated.sort(key=lambda d: (any(map(is_parent_only, d[1].labels)), -uses[d[1].unit.currency]))
     seen = set()
-    for position, heading in sorted(dated, key=lambda d: any(map(is_parent_only, d[1].labels))):
+    for position, heading in dated:
         text = heading.period or _years_before(base, heading.years_back or 0)
         span = (parse_period(text), heading.months)
         if span not in seen and (text or not heading.years_back):
@@ -146,7 +177,8 @@ def _years_before(period: str, years: int) -> str:
     return str(when.year - years) if when and years else period
 
 
-def _columns(statement: Statement, spans: list[Span], place: int) -> Iterator[Column]:
+def _columns(statement: Statement, spans: list[Span], place: int, shared: Unit) -> Iterator[Column]:
+    """`shared` is the unit of a statement that states none."""
     non_current = False
     for line in statement.lines:
         label, unit = split_unit(line.caption)
@@ -154,14 +186,21 @@ def _columns(statement: Statement, spans: list[Span], place: int) -> Iterator[Co
         if fold(label) == "total":
             names = (f"Total {line.section.rstrip(':')}", *names)
         found = best_match(names)
-        words = fold(line.caption if _CURRENT.search(fold(line.caption)) else "")
-        if words and (not found or found.field not in _WORKING_CAPITAL):
-            non_current = bool(_NON_CURRENT.search(words)) and not words.startswith("total")
+        words = fold(line.caption)
+        if not _NON_CURRENT.search(words):
+            non_current &= not _CURRENT.search(words)
+        elif not found or found.field not in _WORKING_CAPITAL:
+            non_current = not words.startswith("total")
         long_term = non_current or bool(_NON_CURRENT.search(fold(line.section)))
         demoted = bool(long_term and found and found.field in _WORKING_CAPITAL)
-        cells = _cells([line.figures.get(span, line.figures.get((span[0], 0))) for span in spans])
-        barred = _BARRED.get(line.kind, frozenset())
-        yield Column(names, holding(cells), unit.within(line.unit), None, place + demoted, barred)
+        own = [span if span in line.figures else (span[0], 0) for span in spans]
+        cells = _cells([line.figures.get(span) for span in own])
+        units = {s: unit.within(shared if u == Unit() else u) for s, u in line.units.items()}
+        varies = len(set(units.values())) > 1
+        texts = holding(_cells([unit_text(units[s]) if s in units else None for s in own]))
+        unit, by_period = (Unit(), texts) if varies else (next(iter(units.values())), None)
+        barred = BARRED.get(line.kind, frozenset())
+        yield Column(names, holding(cells), unit, by_period, place + demoted, barred)
 
 
 def _cells(values: list[Any]) -> pd.Series:

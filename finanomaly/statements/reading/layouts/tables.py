@@ -13,6 +13,7 @@ from finanomaly.statements.reading.layouts.titles import (
     named_period,
     stated_facts,
 )
+from finanomaly.statements.reading.layouts.two_sided import sides
 from finanomaly.statements.reading.layouts.years import unpivot_years
 from finanomaly.statements.reading.limits import Limits
 from finanomaly.statements.reading.options import ReadOptions
@@ -31,7 +32,8 @@ _MAY_BE_NUMBERS = {"", "value", "indicator", "source_row", *FIGURES}
 def tables_of(file: str, sheets: list[Sheet], options: ReadOptions, limits: Limits) -> list[Table]:
     """Sheets of notes are passed over if any sheet holds statements."""
     headers = [(sheet, find_header(sheet, options.header_row)) for sheet in sheets]
-    views = [SheetView(sheet, header, options) for sheet, header in headers if header]
+    parts = [side for sheet, header in headers if header for side in sides(sheet, header)]
+    views = [SheetView(sheet, header, options) for sheet, header in parts]
     if not (views := [view for view in views if view.size()]):
         raise InputError(f"{file} holds no table: a header with rows under it.")
     useful = [view for view in views if view.is_useful()] or [max(views, key=SheetView.size)]

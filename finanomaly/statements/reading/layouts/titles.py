@@ -6,7 +6,8 @@ from pathlib import PurePosixPath
 from finanomaly.statements.reading.synonyms import Match, Strength, match_name
 from finanomaly.statements.reading.values.dates import is_period, parse_period, split_period
 from finanomaly.statements.reading.values.text import BLANKS, fold
-from finanomaly.statements.vocabulary import DESCRIPTORS
+from finanomaly.statements.reading.values.units import Unit, title_unit
+from finanomaly.statements.vocabulary import BALANCES, DESCRIPTORS
 
 _STATEMENTS = {
     "balance": r"balance.?sheets?|financial.(position|condition)|\bbs\b|\bbalance\b|suvaha|rozvaha"
@@ -15,6 +16,11 @@ _STATEMENTS = {
     r"|vzas?\b|vzz|vykaz zisk\w*|vysledovka|gewinn|resultat|resultados?|\bdre\b|利润表|损益表|lrb",
     "cash flow": r"cash.?flows?|\bcf\b|penazn\w+ tok\w*|penezni\w* tok\w*|kapitalfluss\w*"
     r"|flux de tresorerie|flujos? de efectivo|fluxos? de caixa|现金流量表?|xjllb",
+}
+# In a cash flow statement "Inventories" is the change in them.
+BARRED = {
+    "cash flow": frozenset([*BALANCES, "allowance", "finance_expense", "revenue", "revenue_line"]),
+    "income": frozenset([*BALANCES, "allowance"]),
 }
 _NOTES = re.compile(r"\((details?|tables?|policies|parenthetical)|^notes?\b|\bsegments?\b")
 _PARENT = re.compile(
@@ -32,7 +38,7 @@ _TITLE_BEFORE_NAME = re.compile(
 )
 _FILE_WORDS = re.compile(
     r"(?<![a-z])(annual|quarterly|yearly|financials?|statements?|reports?|accounts|consolidated|parent"
-    r"|of|and|export|final|copy|sheet|xlsx?|csv|gbk|utf.?8|fy|q[1-4]|10.?[kq]|(?<!\d)(19|20)\d\d(?!\d))(?![a-z])"
+    r"|of|and|export|final|copy|sheet|xlsx?|csv|zycwzb|gbk|utf.?8|fy|q[1-4]|10.?[kq]|(?<!\d)(19|20)\d\d(?!\d))(?![a-z])"
     r"|\(\d\)$"
 )
 UNNAMED_FIRM = "Client"
@@ -42,6 +48,11 @@ def statement_kinds(text: str) -> set[str]:
     """Which of the balance sheet, income statement and cash flow statement a title names."""
     words = fold(text).replace("_", " ")
     return {kind for kind, pattern in _STATEMENTS.items() if re.search(pattern, words)}
+
+
+def is_cash_flow(fields: set[str]) -> bool:
+    """Whether these are the items of a cash flow statement alone."""
+    return "operating_cash_flow" in fields and not fields & {"total_assets", "revenue"}
 
 
 def is_note(title: str) -> bool:
@@ -75,6 +86,11 @@ def stated_facts(rows: list[list[str]]) -> dict[str, str]:
     if name := facts.get("name") or next(names, None):
         facts["name"] = name
     return facts
+
+
+def stated_unit(rows: list[list[str]]) -> Unit:
+    """From a cover's "All amounts in EUR '000", but not its "Share capital: EUR 5 million"."""
+    return title_unit([line for line in map(" ".join, rows) if not re.search("[1-9]", line)])
 
 
 def stated_year_end(rows: list[list[str]]) -> int | None:

@@ -70,7 +70,7 @@ def suits(column: Column, field: str) -> bool:
         return bool(stated) and not any(map(looks_numeric, set(texts) - set(stated)))
     if field == "months":
         return all(re.fullmatch(r"[012]?\d(\.0)?", text) for text in sample(column))
-    return field not in ("item", "value")
+    return field not in ("item", "item_code", "value")
 
 
 def _period_kind(text: str) -> str:

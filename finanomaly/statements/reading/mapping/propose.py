@@ -66,10 +66,12 @@ class _Proposer:
         self._choose_firm()
         self._choose_period()
         self._move_totals_that_include_equity()
+        self._add_revenue_lines()
         for field, rivals in self.candidates.items():
             if rivals and field not in PARTS and self._is_free(field):
                 self._choose(field, rivals)
         self._add_parts()
+        self._add_provisions()
 
     def mapping(self, few_items: bool) -> Mapping:
         filled = set(self.targets.values())
@@ -155,13 +157,24 @@ class _Proposer:
 
     def _move_totals_that_include_equity(self) -> None:
         """In many countries "total liabilities" is the whole side of the balance sheet."""
-        for assets in self.candidates["total_assets"][:1]:
-            for column in list(self.candidates["total_liabilities"]):
-                if _strength(column) is not Strength.EXACT:
-                    gaps = np.abs(content.figures(column) - content.figures(assets))
-                    if (gaps < 1.5).sum() > 0.8 * np.isfinite(gaps).sum():
-                        self.candidates["total_liabilities"].remove(column)
-                        self.candidates["liabilities_and_equity"].append(column)
+        funding = ["current_liabilities", "noncurrent_liabilities", "equity"]
+        side = ["total_assets"] if self.candidates["total_assets"] else funding
+        if not all(self.candidates[field] for field in side):
+            return
+        for column in list(self.candidates["total_liabilities"]):
+            if _strength(column) is not Strength.EXACT:
+                whole = sum(content.figures(self.candidates[field][0]) for field in side)
+                gaps = np.abs(content.figures(column) - whole)
+                if (gaps < 1.5).sum() > 0.8 * np.isfinite(gaps).sum():
+                    self.candidates["total_liabilities"].remove(column)
+                    self.candidates["liabilities_and_equity"].append(column)
+
+    def _add_revenue_lines(self) -> None:
+        lines, totals = self.candidates["revenue_line"], self.candidates["revenue"]
+        is_stated = any(_strength(column) < Strength.FALLBACK for column in totals)
+        if lines and self._is_free("revenue") and not is_stated:
+            totals.clear()
+            self.targets |= {c: "+revenue" for c in lines if c.place == lines[0].place}
 
     def _choose(self, field: str, rivals: list[Column]) -> None:
         if len(rivals) > 1 and _strength(rivals[0]) is not Strength.EXACT:
@@ -200,6 +213,20 @@ class _Proposer:
         if self._is_free("selling_admin_expenses") and self.candidates["admin_expenses"]:
             for part in ("selling_expenses", "admin_expenses"):
                 self.targets |= dict.fromkeys(self.candidates[part][:1], "+selling_admin_expenses")
+
+    def _add_provisions(self) -> None:
+        columns = {target: column for column, target in self.targets.items()}
+        totals = ("total_assets", "equity", "total_liabilities")
+        if not self.candidates["provisions"] or not columns.keys() >= set(totals):
+            return
+        if columns["total_liabilities"].name in {"total_liabilities", *self.options.mapping}:
+            return
+        assets, equity, liabilities = (content.figures(columns[field]) for field in totals)
+        gaps = assets - equity - liabilities
+        for column in self.candidates["provisions"]:
+            left = gaps - np.nan_to_num(content.figures(column))
+            if np.nansum(np.abs(left)) < np.nansum(np.abs(gaps)) / 2:
+                self.targets[column], gaps = "+total_liabilities", left
 
 
 def _strength(column: Column) -> Strength:

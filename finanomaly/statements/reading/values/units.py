@@ -7,7 +7,8 @@ from typing import NamedTuple
 from finanomaly.statements.reading.values.text import fold
 
 _CODES = """USD EUR GBP CHF JPY CNY CZK SKK PLN HUF SEK NOK DKK CAD AUD NZD HKD SGD TWD KRW INR BRL
-MXN COP CLP ARS PEN ZAR RUB TRY RON BGN UAH ILS AED SAR IDR MYR THB VND PHP NGN KES EGP"""
+MXN COP CLP ARS PEN ZAR RUB TRY RON BGN UAH ILS AED SAR IDR MYR THB VND PHP NGN KES EGP
+ISK HRK RSD PKR BDT LKR KZT QAR KWD UYU LCU"""
 _CURRENCIES = {code.lower(): code for code in _CODES.split()} | {
     **dict.fromkeys(["€", "euro", "euros", "eurach", "欧元"], "EUR"),
     **dict.fromkeys(["us$", "美元"], "USD"),
@@ -35,7 +36,7 @@ _SHARED_SIGNS = {
     "kr": {"SEK", "NOK", "DKK"},
 }
 _SCALES = {
-    1e9: r"billions?|milliards?|milliarden|mrd|mld|miles de millones|bilh[oõ]es|十亿|bn|b",
+    1e9: r"billions?|milliards?|milliarden|mrd|mld|miles de millones|bilh[oõ]es|十亿|bil|bn|b",
     1e8: r"亿",
     1e7: r"crores?",
     1e6: r"millions?|millionen|millones|milh[oõ]es|mili[oó]n\w*|mio|mln|mill|百万|mil|mn|mm|m",
@@ -99,9 +100,14 @@ def title_unit(lines: list[str]) -> Unit:
 
 def cell_unit(text: str) -> Unit:
     """The unit that a cell in a column of units or currencies names."""
-    if re.fullmatch(r"10*|mil", fold(text)):
-        return Unit(float(text) if text.isdecimal() else 1e3)
+    if said := re.fullmatch(r"(10*)(?: (\D+))?|mil", fold(text)):
+        return Unit(float(said[1] or 1000), currency_of(said[2] or ""))
     return Unit(scale_of(text), currency_of(text)).within(split_unit(text)[1])
+
+
+def unit_text(unit: Unit) -> str:
+    """What `cell_unit` reads back as this unit."""
+    return f"{unit.scale or 1:.0f} {unit.currency}".strip()
 
 
 def scale_of(word: str) -> float | None:
