@@ -139,3 +139,22 @@ def test_brazilian_accounts_with_one_name_are_told_apart_by_their_codes(files):
 def test_sectors_that_differ_only_in_case_are_one(files):
     panel = files.read("firm,sector,revenue\nA,Retail,1\nB,RETAIL,2\nC,Retail,3\n")
     assert values(panel, "sector") == ["Retail"] * 3
+
+
+def test_a_register_may_have_more_sub_accounts_than_a_table_may_have_columns(files):
+    own = [(f"1.02.{number}", f"Obra {number}", 1) for number in range(5001)]
+    known = [("1", "Ativo Total", 9), ("1.01", "Ativo Circulante", 5), ("1.01.04", "Estoques", 2)]
+    panel = files.read(cvm(2022, [*known, *own, ("1.03", "Imobilizado", 3)]))
+    assert values(panel, "fixed_assets") == [3000, 3000]
+
+
+def test_dates_across_may_be_excel_serial_numbers(files):
+    panel = files.read(files.text("Item,44926,44561\nRevenue,12,11\n", "Acme.csv"))
+    assert figures(panel, "revenue") == [("Acme", "2021", 11), ("Acme", "2022", 12)]
+
+
+def test_flat_account_codes_do_not_choose_between_namesakes(files):
+    rows = ["A,2022,1000,Cash,5", "A,2022,1010,Cash,7", "B,2022,1000,Cash,3"]
+    panel = files.read("\n".join(["Company,Year,Account code,Item,Amount", *rows]))
+    assert figures(panel, "cash") == [("B", "2022", 3)]
+    assert causes(panel) == {"Conflicting repeat": 2}

@@ -195,3 +195,9 @@ def test_compustat_names_a_year_ending_by_may_after_the_one_before(files):
     assert values(files.read(text, labels=listed.format("year")), "label") == [1, None, 1, None]
     undated = files.read("firm,year,revenue\nA,2019,1\n", labels=listed.format("fyear"))
     assert "show no year ends" in undated.notes[-1]
+
+
+@pytest.mark.parametrize("heading", ["9M 2022", "YTD Sep 2022", "30 September 2022"])
+def test_part_of_a_year_beside_whole_ones_is_annualised(files, heading):
+    panel = files.read(f"Item,2020,2021,{heading}\nRevenue,100,110,90\n")
+    assert values(panel, "revenue") == pytest.approx([100, 110, 120])

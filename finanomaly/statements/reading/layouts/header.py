@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass, replace
+from datetime import timedelta
 
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.formats.sheet import Sheet
@@ -11,6 +12,7 @@ from finanomaly.statements.reading.table import best_match
 from finanomaly.statements.reading.values.dates import (
     is_period,
     only_filler,
+    parse_period,
     parse_quarter,
     split_period,
 )
@@ -44,6 +46,7 @@ def find_header(sheet: Sheet, chosen_row: int | None) -> Header | None:
     main = chosen_row - 1 if chosen_row else _main_row(rows)
     if main is None:
         return None
+    rows = [*rows[:main], _with_serials_as_dates(rows[main]), *rows[main + 1 :]]
     top = bottom = main
     while main - top < _MOST_HEADER_ROWS and top and _labels_groups(rows[top - 1]):
         top -= 1
@@ -104,6 +107,15 @@ def _main_row(rows: list[list[str]]) -> int | None:
     wide = (i for i, row in enumerate(rows) if len(filled(row)) >= max(2, 0.6 * widest))
     lone_name = rows and widest == 1 and best_match(read_heading(rows[0][0]).labels)
     return 0 if lone_name else next(wide, None)
+
+
+def _with_serials_as_dates(row: list[str]) -> list[str]:
+    """Dates that lost their format in Excel. Other numbers would not all be month ends."""
+    serials = {cell: parse_period(cell) for cell in row if re.fullmatch(r"[34]\d{4}", cell)}
+    ends = {cell: when.end for cell, when in serials.items() if when and when.end}
+    if len(ends) < 2 or any((end + timedelta(days=1)).day != 1 for end in ends.values()):
+        return row
+    return [str(ends.get(cell, cell)) for cell in row]
 
 
 def _score(row: list[str]) -> int:

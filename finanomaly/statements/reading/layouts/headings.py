@@ -10,7 +10,8 @@ from finanomaly.statements.reading.values.text import fold
 from finanomaly.statements.reading.values.units import Unit, split_unit, tidy_label
 
 _LENGTH = re.compile(
-    r"\b(?P<count>\d\d?|three|six|nine|twelve)[ -](?P<unit>months?|weeks?)( ended| ending| to)?\b",
+    r"\b(?P<count>\d\d?|three|six|nine|twelve)(?P<unit>[ -](months?|weeks?)|m(?= 20\d\d))"
+    r"( ended| ending| to)?\b",
     re.IGNORECASE,
 )
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12}
@@ -68,7 +69,7 @@ def read_heading(text: str) -> Heading:
     rest, months, years_back = raw, 0, None
     if length := _LENGTH.search(rest):
         count = _COUNTS.get(length["count"].lower()) or int(length["count"])
-        months = count if length["unit"].lower().startswith("m") else round(count * 12 / 52)
+        months = count if "m" in length["unit"].lower() else round(count * 12 / 52)
         rest = _LENGTH.sub(" ", rest)
     if relative := _YEARS_BACK.search(rest):
         rest, years_back = _YEARS_BACK.sub(" ", rest), int(relative["back"] or 0)

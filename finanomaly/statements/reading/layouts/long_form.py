@@ -10,12 +10,14 @@ from finanomaly.arrays import Ints, Mask
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.layouts.titles import BARRED, is_cash_flow
 from finanomaly.statements.reading.limits import Limits
+from finanomaly.statements.reading.synonyms import match_name
 from finanomaly.statements.reading.table import Cells, Column, Table, likely_fields
 from finanomaly.statements.reading.values.text import as_text, fold
 from finanomaly.statements.reading.values.units import split_unit
 
 _KEY_FIELDS = {"firm", "name", "period", "period_start", "quarter", "months"}
 _KEY_FIELDS |= {"basis", "comparative", "currency"}
+_COMMONEST_ITEMS = 500
 
 
 def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
@@ -28,7 +30,10 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
     item, value = (table.columns[fields.index(field)] for field in ("item", "value"))
     unit = table.columns[fields.index("unit")].cells if "unit" in fields else value.units
     item_codes, captions = _items(item.cells())
-    limits.check_shape(table.source, columns=len(captions))
+    wanted = (
+        _worth_reading(item_codes, captions) if "item_code" in fields else dict(enumerate(captions))
+    )
+    limits.check_shape(table.source, columns=len(wanted))
 
     keys = [c for c, field in zip(table.columns, fields, strict=True) if field in _KEY_FIELDS]
     reports: Ints = np.zeros(len(table.rows), dtype=np.int64)
@@ -42,7 +47,7 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
         item_codes = np.where(
             _is_first_account(accounts, _refined(reports, item_codes)), item_codes, -1
         )
-        remarks.append(f"of accounts with one name, the first by '{accounts.name}' is read")
+        remarks.append(f"namesakes are told apart by dotted codes in '{accounts.name}'")
     cells = pd.Series(_refined(reports, item_codes))
     reports = _refined(reports, np.where(item_codes < 0, 0, cells.groupby(cells).cumcount()))
     first = np.unique(reports, return_index=True)[1]
@@ -58,8 +63,10 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
         for column, field in zip(table.columns, fields, strict=True)
         if field not in ("", "item", "item_code", "value", "unit")
     ]
-    barred = _ruled_out(captions)
-    for code, caption in enumerate(captions):
+    if len(wanted) < len(captions):
+        remarks.append(f"{len(captions) - len(wanted):,} rare and unknown items are left out")
+    barred = _ruled_out(list(wanted.values()))
+    for code, caption in wanted.items():
         label, stated = split_unit(caption)
         names, units = (label or caption, caption), partial(spread, unit, code) if unit else None
         figures = partial(spread, value.cells, code)
@@ -83,10 +90,19 @@ def _items(cells: pd.Series) -> tuple[Ints, list[str]]:
     return np.append(merged, -1)[codes], names
 
 
+def _worth_reading(item_codes: Ints, captions: list[str]) -> dict[int, str]:
+    """Where each firm names its own sub-accounts, a register has thousands that no other uses."""
+    uses = np.bincount(item_codes[item_codes >= 0], minlength=len(captions))
+    common = set(np.argsort(-uses, kind="stable")[:_COMMONEST_ITEMS].tolist())
+    return {i: text for i, text in enumerate(captions) if i in common or match_name(text)}
+
+
 def _is_first_account(accounts: Column, namesakes: Ints) -> Mask:
     """Receivables at 1.01.03 are the current ones, above their own parts and the long-term ones."""
     codes, texts = as_text(accounts.cells()).fillna("").factorize(sort=True)
-    ranks = pd.Series(texts.str.len().to_numpy()[codes] * len(texts) + codes)
+    ranks = texts.str.len().to_numpy() * len(texts) + np.arange(len(texts))
+    # Flat codes, such as 1000 and 1010, don't say that one account comes before another.
+    ranks = pd.Series(np.where(texts.str.contains(".", regex=False), ranks, -1)[codes])
     return np.asarray(ranks == ranks.groupby(namesakes).transform("min"))
 
 

@@ -20,7 +20,7 @@ from finanomaly.statements.reading.layouts.titles import (
     statement_kinds,
 )
 from finanomaly.statements.reading.table import Column, Table, best_match, holding
-from finanomaly.statements.reading.values.dates import When, parse_period
+from finanomaly.statements.reading.values.dates import GRACE, When, parse_period
 from finanomaly.statements.reading.values.text import cell_text, fold, says_nothing
 from finanomaly.statements.reading.values.units import Unit, split_unit, title_unit, unit_text
 
@@ -162,14 +162,23 @@ def _dated_columns(
     # A translation for the reader's convenience covers only the latest period.
     uses = Counter(heading.unit.currency for _, heading in dated)
     dated.sort(key=lambda d: (any(map(is_parent_only, d[1].labels)), -uses[d[1].unit.currency]))
+    years = [int(heading.period) for _, heading in dated if re.fullmatch(r"\d{4}", heading.period)]
     seen = set()
     for position, heading in dated:
         text = heading.period or _years_before(base, heading.years_back or 0)
-        span = (parse_period(text), heading.months)
+        span = (parse_period(text), heading.months or _months_so_far(heading.period, years))
         if span not in seen and (text or not heading.years_back):
             seen.add(span)
             statement.periods.setdefault(span, text)
             yield position, (span, heading.unit)
+
+
+def _months_so_far(period: str, years: list[int]) -> int:
+    """After columns headed 2020 and 2021, "Jun 2022" is part of a year. Otherwise 0."""
+    when = parse_period(period)
+    if not years or not when or not when.end or when.year <= max(years):
+        return 0
+    return (when.end - GRACE).month % 12
 
 
 def _years_before(period: str, years: int) -> str:
