@@ -93,4 +93,4 @@ def _quartiles(values: Floats, fewest: int) -> Floats:
     if len(known) < fewest:
         return np.full(3, np.nan)
     places = np.array(list(_QUARTILES)) * (len(known) - 1)
-    return np.interp(places, np.arange(len(known)), known)
+    return np.asarray(np.interp(places, np.arange(len(known)), known))

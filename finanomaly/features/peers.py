@@ -61,8 +61,8 @@ class PeerGroups:
     def sector(self, reports: Reports) -> Ints:
         """0 for the pooled sectors."""
         codes, names = reports.panel.sectors
-        own = {name: number for number, name in enumerate(self.sectors, 1)}
-        numbers = np.array([own.get(name, 0) for name in names.tolist()])
+        own = {name.casefold(): number for number, name in enumerate(self.sectors, 1)}
+        numbers = np.array([own.get(name.casefold(), 0) for name in names.tolist()])
         if FINANCIAL in self.sectors:
             numbers[(numbers == 0) & is_financial(names.to_series())] = len(self.sectors)
         return numbers[codes[reports.positions]]
@@ -70,7 +70,7 @@ class PeerGroups:
     def _period(self, reports: Reports) -> Ints:
         codes, steps = pd.factorize(reports.steps)
         per_year = reports.panel.periods_per_year
-        return np.array([self._nearest(step, per_year) for step in steps], int)[np.asarray(codes)]
+        return np.asarray(np.take([self._nearest(step, per_year) for step in steps], codes), int)
 
     def _nearest(self, step: int, per_year: int) -> int:
         """The latest fitted period up to this one, of the same quarter if there is one."""

@@ -111,7 +111,7 @@ class Panel:
     def steps(self) -> Ints:
         """Each row's period as a number; consecutive periods differ by one."""
         codes, names = self.rows["period"].factorize()
-        return np.array([period_step(name) for name in names], dtype=np.int32)[np.asarray(codes)]
+        return np.asarray(np.take([period_step(name) for name in names], codes), dtype=np.int32)
 
     def earlier(self, positions: Ints, periods: int = 1) -> Ints:
         """The same firms' rows exactly `periods` before, or -1. A position of -1 stays -1."""

@@ -1,3 +1,5 @@
+from playwright.sync_api import expect
+
 from finanomaly.engagement.catalogue import list_engagements
 from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.store import LOCAL_USER
@@ -23,7 +25,7 @@ def test_an_engagement_from_rename_to_delete(app):
 
     app.click("Archive")
     assert listed()["Hospitals 2024"].archived
-    assert "Run 1" not in app.text()
+    expect(app.page.locator("body")).not_to_contain_text("Run 1")
     app.click("Reopen")
     app.see("Run 1: cluster")
 

@@ -48,6 +48,13 @@ def test_banks_keep_their_own_peers_where_other_small_sectors_are_pooled(sector,
     assert len(PeerScaler.fit(returns(sector=sector), 0).groups.sectors) == groups
 
 
+def test_a_sector_in_another_letter_case_has_the_same_peers():
+    reports = returns()
+    shouted = reports.panel.rows.assign(sector=reports.panel.rows["sector"].str.upper())
+    groups = PeerScaler.fit(reports, 0).groups
+    assert list(groups.sector(Reports.of(Panel(shouted)))) == list(groups.sector(reports))
+
+
 def test_peers_shown_are_the_median_of_the_same_period_sector_and_size_band():
     reports = returns()
     groups, roa = PeerScaler.fit(reports, 0).groups, RATIOS["roa"]

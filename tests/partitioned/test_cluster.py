@@ -30,8 +30,8 @@ def folder(tmp_path_factory):
     """More firms than a fit samples, in one folder a year, so that no file holds a whole firm."""
     rows = simulate(firms=SAMPLE_FIRMS + 3000, periods=3).rows
     rows = rows[["firm", "period", "sector", *SHEET, "receivables", "revenue", "net_income"]]
-    group = rows.index[rows["period"] == rows["period"].max()][:6]
-    rows.loc[group, SHEET] = rows.loc[rows["total_assets"].idxmax(), SHEET].to_numpy(float) * 2
+    group = rows[rows["period"] == rows["period"].max()].nlargest(6, "total_assets").index
+    rows.loc[group, SHEET] = rows.loc[group[0], SHEET].to_numpy(float)
     path = tmp_path_factory.mktemp("partitioned") / "register"
     rows.to_parquet(path, partition_cols=["period"])
     return path
