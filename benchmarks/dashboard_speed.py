@@ -99,7 +99,8 @@ def several_users(tabs: list[Dashboard]) -> None:
     for app in tabs:
         app.open("screening")
     for turn in range(ROUNDS):
-        shares = [0.6 + 0.012 * (turn * USERS + user) for user in range(USERS)]
+        # Well away from the last round, since a click on the handle moves nothing.
+        shares = [0.35 + 0.02 * user + 0.2 * (turn % 2) for user in range(USERS)]
         seconds = together(*map(slider_move, tabs, shares))
         for title in ("Firm", "Screening"):
             seconds += together(*(page_switch(app, title) for app in tabs))

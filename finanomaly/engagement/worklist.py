@@ -29,7 +29,8 @@ def worklist(flags: Flags, reviews: pd.DataFrame) -> pd.DataFrame:
 def with_reviews(table: pd.DataFrame, reviews: pd.DataFrame) -> pd.DataFrame:
     """Adds the review to any table that is indexed by position."""
     found = reviews[_REVIEW_COLUMNS].reindex(table.index, fill_value="")
-    return pd.concat([table, found.replace({"disposition": {"": OPEN}})], axis=1)
+    found["disposition"] = reviews["disposition"].reindex(table.index, fill_value=OPEN)
+    return pd.concat([table, found], axis=1)
 
 
 def status(work: pd.DataFrame) -> pd.Series:

@@ -3,18 +3,8 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
-from typing import Any
 
 import numpy as np
-from imblearn.ensemble import RUSBoostClassifier
-from lightgbm import LGBMClassifier
-from sklearn.ensemble import IsolationForest, RandomForestClassifier
-from sklearn.impute import SimpleImputer
-from sklearn.linear_model import LogisticRegression
-from sklearn.pipeline import make_pipeline
-from sklearn.preprocessing import StandardScaler
-from sklearn.svm import SVC
-from sklearn.tree import DecisionTreeClassifier
 
 from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.errors import InputError
@@ -29,10 +19,10 @@ WINSORISED = (0.01, 0.99)
 
 @dataclass(frozen=True)
 class Baseline:
-    """`make` builds a scikit-learn estimator from a seed. It learns from `most_rows` at most."""
+    """`estimator` names one in `estimators.pipeline`. It learns from `most_rows` at most."""
 
     title: str
-    make: Callable[[int], Any]
+    estimator: str
     most_rows: int = 50_000
     needs_labels: bool = True
 
@@ -53,10 +43,12 @@ class Baseline:
         return Fitted(score, self.needs_labels, note)
 
     def _trained(self, sample: Reports, seed: int) -> Callable[[Floats], Floats]:
+        from finanomaly.evaluation.estimators import pipeline
+
         ratios = _ratios(sample)
         present = ~np.isnan(ratios).all(axis=0)
         low, high = np.nanquantile(ratios[:, present], WINSORISED, axis=0)
-        model = make_pipeline(SimpleImputer(strategy="median"), StandardScaler(), self.make(seed))
+        model = pipeline(self.estimator, seed)
         try:
             model.fit(ratios[:, present].clip(low, high), sample.labels == 1)
         except ValueError as error:  # RUSBoost gives up when its first tree is no good.
@@ -98,47 +90,13 @@ def _keeping_cases(misstated: Mask, most: int, seed: int) -> Ints:
     return np.sort(order[np.argsort(~first, kind="stable")][:most])
 
 
-LOGISTIC = Baseline(
-    "Logistic regression", lambda seed: LogisticRegression(class_weight="balanced", max_iter=1000)
-)
-SVM = Baseline("SVM", lambda seed: SVC(class_weight="balanced"), most_rows=2_000)
-TREE = Baseline(
-    "Decision tree",
-    lambda seed: DecisionTreeClassifier(
-        max_depth=5, min_samples_leaf=20, class_weight="balanced", random_state=seed
-    ),
-)
-FOREST = Baseline(
-    "Random forest",
-    lambda seed: RandomForestClassifier(
-        200, min_samples_leaf=5, max_samples=0.5, random_state=seed
-    ),
-    most_rows=6_000,
-)
-RUSBOOST = Baseline(
-    "RUSBoost",
-    lambda seed: RUSBoostClassifier(
-        DecisionTreeClassifier(min_samples_leaf=5),
-        n_estimators=200,
-        learning_rate=0.1,
-        random_state=seed,
-    ),
-    most_rows=6_000,
-)
-LIGHTGBM = Baseline(
-    "Cost-sensitive LightGBM",
-    lambda seed: LGBMClassifier(
-        num_leaves=15,
-        learning_rate=0.05,
-        class_weight="balanced",
-        n_jobs=1,
-        verbose=-1,
-        random_state=seed,
-    ),
-)
-ISOLATION_FOREST = Baseline(
-    "Isolation forest", lambda seed: IsolationForest(random_state=seed), needs_labels=False
-)
+LOGISTIC = Baseline("Logistic regression", "logistic")
+SVM = Baseline("SVM", "svm", most_rows=2_000)
+TREE = Baseline("Decision tree", "tree")
+FOREST = Baseline("Random forest", "forest", most_rows=6_000)
+RUSBOOST = Baseline("RUSBoost", "rusboost", most_rows=6_000)
+LIGHTGBM = Baseline("Cost-sensitive LightGBM", "lightgbm")
+ISOLATION_FOREST = Baseline("Isolation forest", "isolation", needs_labels=False)
 
 LABEL_TRAINED: tuple[Contender, ...] = (LOGISTIC, SVM, TREE, FOREST, RUSBOOST, LIGHTGBM)
 LABEL_FREE: tuple[Contender, ...] = (ISOLATION_FOREST, *map(Forensic, SCORES))

@@ -3,7 +3,7 @@
 import math
 
 import numpy as np
-from scipy.sparse import csr_array
+import scipy
 
 from finanomaly.arrays import Floats
 from finanomaly.evaluation.metrics import Confusion, Outcomes
@@ -26,7 +26,7 @@ def ranking_draws(outcomes: Outcomes, seed: int) -> tuple[Floats, Floats]:
     step = sum(np.searchsorted(marks, -outcomes.scores, side) for side in ("left", "right"))
     firms, firm = np.unique(outcomes.firms, return_inverse=True)
     steps = 2 * len(marks) + 1
-    counts = csr_array(
+    counts = scipy.sparse.csr_array(
         (np.ones(len(firm)), (firm, step + steps * outcomes.misstated)), (len(firms), 2 * steps)
     )
     random, aucs, precisions = np.random.default_rng(seed), [], []

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy import stats
+import scipy
 
 from finanomaly.arrays import Floats
 from finanomaly.detectors.contract import OnProgress, quietly
@@ -101,7 +101,7 @@ def paired_tests(first: Floats, second: Floats) -> tuple[float, float]:
     if len(gaps) < 2 or not gaps.std():
         return math.nan, math.nan
     errors = gaps.std(ddof=1) * np.sqrt(1 / len(gaps) + np.array([0, 1 / (len(first) - 1)]))
-    plain, corrected = 2 * stats.t.sf(abs(gaps.mean()) / errors, len(gaps) - 1)
+    plain, corrected = 2 * scipy.stats.t.sf(abs(gaps.mean()) / errors, len(gaps) - 1)
     return float(plain), float(corrected)
 
 

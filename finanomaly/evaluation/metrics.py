@@ -7,8 +7,7 @@ from typing import Self
 
 import numpy as np
 import pandas as pd
-from scipy.stats import binomtest
-from sklearn import metrics
+import scipy
 
 from finanomaly.arrays import Floats, Ints, Mask
 
@@ -105,11 +104,15 @@ class Outcomes:
 
     @cached_property
     def auc(self) -> float:
-        return float(metrics.roc_auc_score(self.misstated, self.scores))
+        from sklearn.metrics import roc_auc_score
+
+        return float(roc_auc_score(self.misstated, self.scores))
 
     @cached_property
     def average_precision(self) -> float:
-        return float(metrics.average_precision_score(self.misstated, self.scores))
+        from sklearn.metrics import average_precision_score
+
+        return float(average_precision_score(self.misstated, self.scores))
 
     @cached_property
     def cuts(self) -> pd.DataFrame:
@@ -160,7 +163,8 @@ class Outcomes:
             reports=("index", "size"), misstated=("misstated", "sum"), claimed=("index", "mean")
         )
         counts = table[["misstated", "reports"]].to_numpy()
-        low, high = np.transpose([binomtest(*n).proportion_ci(method="wilson") for n in counts])
+        tests = [scipy.stats.binomtest(*count) for count in counts]
+        low, high = np.transpose([test.proportion_ci(method="wilson") for test in tests])
         rate = table["misstated"] / table["reports"]
         seen = {"seen": rate, "low": low, "high": high}
         return table.assign(rate=rate, **{k: v / self.base_rate for k, v in seen.items()})

@@ -1,6 +1,7 @@
 """Rank scaling: features become normal scores against peers, with everything frozen at fit."""
 
 from collections.abc import Sequence
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Self
@@ -21,6 +22,8 @@ _KNOT_SHARES = np.array([NormalDist().cdf(score) for score in np.linspace(-2.5, 
 _FAR_DISTANCES, _FAR_SCORES = np.expm1(np.arange(1, 6)), 0.55 * np.arange(1, 6)
 # A group's own norm counts as much as the population's once it has this many rows.
 _PRIOR_ROWS = 20
+# NumPy lets go of the interpreter while it interpolates, which is most of the work.
+_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -65,6 +68,11 @@ class FeatureScale:
         return np.asarray(np.interp(centre + score * spread, self.scores, self.knots))
 
 
+def _tells_firms_apart(values: Floats) -> bool:
+    covered = np.count_nonzero(~np.isnan(values)) >= max(2, MIN_COVERAGE * len(values))
+    return bool(covered and np.nanmin(values) < np.nanmax(values))
+
+
 def _normal_knots(ordered: Floats) -> tuple[Floats, Floats]:
     """Distinct quantiles and the normal scores of their mid-ranks, so that ties share a score."""
     knots = np.unique(ordered[(_KNOT_SHARES * len(ordered)).astype(int)])
@@ -94,12 +102,14 @@ class PeerScaler:
         if features is None:
             features = feature_keys(default_indicators(reports.panel))
         groups = PeerGroups.fit(sample)
-        members, scales = groups.members(sample), {}
-        for key, values in zip(features, feature_columns(features, sample), strict=True):
-            covered = np.count_nonzero(~np.isnan(values)) >= max(2, MIN_COVERAGE * len(values))
-            if covered and np.nanmin(values) < np.nanmax(values):
-                scales[key] = FeatureScale.fit(values, members, groups.counts)
-        return cls(groups, scales)
+        members = groups.members(sample)
+        with ThreadPoolExecutor(_THREADS) as pool:
+            fits = {
+                key: pool.submit(FeatureScale.fit, values, members, groups.counts)
+                for key, values in zip(features, feature_columns(features, sample), strict=True)
+                if _tells_firms_apart(values)
+            }
+        return cls(groups, {key: fit.result() for key, fit in fits.items()})
 
     @property
     def features(self) -> list[str]:
@@ -109,11 +119,15 @@ class PeerScaler:
         """Reports × features in float32, NaN where a feature is missing."""
         cells, members = self.groups.cells(reports)
         matrix = np.empty((len(reports), len(self.scales)), dtype=np.float32, order="F")
-        columns = zip(self.scales.values(), feature_columns(self.features, reports), strict=True)
-        for number, (scale, values) in enumerate(columns):
+
+        def fill(number: int, scale: FeatureScale, values: Floats) -> None:
             centre, spread = scale.norms(members)
             scores = np.interp(values, scale.knots, scale.scores)
             matrix[:, number] = (scores - centre[cells]) / spread[cells]
+
+        with ThreadPoolExecutor(_THREADS) as pool:
+            columns = feature_columns(self.features, reports)
+            list(pool.map(fill, range(len(self.scales)), self.scales.values(), columns))
         matrix[~reports.present] = np.nan
         return matrix
 

@@ -45,16 +45,17 @@ def flagged_list(flags: Flags, most: int | None = None) -> pd.DataFrame:
 
 def describe_scores(run: Run, positions: Ints) -> pd.DataFrame:
     """Any scored rows with their reasons. The amount and the risk are the first reason's."""
-    reasons = run.reasons(positions)
-    ranked = {
-        rank: reasons[reasons["rank"] == rank].set_index("position").reindex(positions)
+    reasons = run.reasons(positions).set_index("position")
+    ranks, rows = reasons["rank"].to_numpy(), run.panel.describe(positions, SOURCE_COLUMNS)
+    first = reasons[ranks == 1].reindex(positions)
+    sentences = {
+        f"reason_{rank}": reasons["reason"][ranks == rank].reindex(positions)
         for rank in range(1, REASONS + 1)
     }
-    first, rows = ranked[1], run.panel.describe(positions, SOURCE_COLUMNS)
     return rows.drop(columns=SOURCE_COLUMNS, errors="ignore").assign(
         anomaly_index=run.index(positions),
         amount_involved=first["amount"].round(2),
-        **{f"reason_{rank}": table["reason"] for rank, table in ranked.items()},
+        **sentences,
         account=first["account"],
         assertion=first["assertion"],
         procedure=first["procedure"],

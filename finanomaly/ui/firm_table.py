@@ -11,7 +11,7 @@ from finanomaly.screening.firm import firm_names
 from finanomaly.statements.vocabulary import GROUPINGS
 from finanomaly.ui.firm.picker import remember_firm
 
-MOST_ROWS = 200
+MOST_ROWS = 100
 _Text, _Number = st.column_config.TextColumn, st.column_config.NumberColumn
 _COLUMNS = {
     "rank": _Number("Rank", width=52, pinned=True, format="%,d"),
