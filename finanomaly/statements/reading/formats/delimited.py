@@ -111,9 +111,9 @@ class _TextFile:
         typed = [pa.float64() if i in numeric else kind for i, kind in enumerate(texts)]
 
         def parsed(file: _TextFile, skip: int) -> Body:
-            """As numbers if every row allows, else as text."""
+            """As numbers if every row allows, else as text, which is many times slower."""
             try:
-                columns, mark = file._parse(skip, typed, decimal), decimal
+                columns, mark = file._parse_numbers(skip, typed, decimal)
             except pa.ArrowInvalid:
                 columns, mark = file._parse(skip, texts, None), None
             rows = np.arange(first + 1, first + 1 + len(columns[0]), dtype=np.int32)
@@ -126,6 +126,18 @@ class _TextFile:
             overlong = self._write_evenly(even.path, first, width)
             body = parsed(even, 1)
         return replace(body, overlong=np.isin(body.rows, overlong) if overlong else None)
+
+    def _parse_numbers(
+        self, skip: int, types: list[Any], decimal: str | None
+    ) -> tuple[list[Any], str | None]:
+        """Where the first rows show no decimal mark, the first cell that Arrow refuses may."""
+        try:
+            return self._parse(skip, types, decimal), decimal
+        except pa.ArrowInvalid as error:
+            refused = re.findall("invalid value '(.*)'", str(error))
+            if decimal or not (mark := _plain_number_columns([refused], set())[1]):
+                raise
+        return self._parse(skip, types, mark), mark
 
     def _parse(self, skip: int, types: list[Any], decimal: str | None) -> list[Any]:
         kinds = {str(position): kind for position, kind in enumerate(types)}
