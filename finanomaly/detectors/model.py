@@ -144,7 +144,7 @@ def _firm_count(reports: Reports) -> int:
 def _fit_norms(reports: Reports, seed: int) -> PeerScaler:
     if (firms := _firm_count(reports)) < MIN_FIRMS:
         raise InputError(
-            f"Training needs at least {MIN_FIRMS} firms to act as peers, and there are {firms}. "
+            f"Training needs at least {MIN_FIRMS} firms to act as peers, not {firms}. "
             "Add more firms, or score these with a saved model."
         )
     levels = feature_keys(default_indicators(reports.panel), ["level"])

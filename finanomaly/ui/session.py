@@ -80,7 +80,7 @@ def require_panel() -> Panel:
 
 
 def confirm_statements(inputs: Inputs, confirmed: Panel) -> None:
-    """Store them and screen them. If they can't be screened yet, `require_run` says why."""
+    """Store them and screen them. If they can't be screened yet, `stored_run` says why."""
     current = engagement()
     with st.spinner("Saving the statements"):
         stored = save_statements(current, inputs, confirmed)
@@ -113,10 +113,6 @@ def use_model(model_id: int) -> None:
     current, statements_id, scored = engagement(), require_statements().id, require_panel()
     with st.spinner("Scoring every report", show_time=True):
         runs.use_run(current, runs.apply_model(current, model_id, statements_id, scored))
-
-
-def require_run() -> Run:
-    return run_by_id(stored_run().id)
 
 
 def run_key() -> tuple[str, int]:

@@ -3,6 +3,7 @@ import pandas as pd
 import pytest
 from sklearn.metrics import roc_auc_score
 
+from finanomaly.detectors.auto.ratio_lenses import anchored
 from finanomaly.detectors.model import train
 from finanomaly.errors import InputError
 from finanomaly.features.history import indicator_of
@@ -73,6 +74,12 @@ def test_a_report_with_few_figures_is_not_extreme_for_that(model):
     thin = PANEL.with_rows(PANEL.rows[kept].reindex(columns=PANEL.rows.columns))
     cutoff = np.nanquantile(Run(model, PANEL).index(), 0.95)
     assert np.mean(Run(model, thin).index() > cutoff) < 0.06
+
+
+def test_a_return_to_the_ordinary_is_not_extreme():
+    scores = np.array([[0.5, -5, 4], [4, 5, 1], [np.nan, np.nan, 3]])
+    held = anchored(scores, ["level:roa", "change:roa", "mean:roa"])
+    np.testing.assert_array_equal(held, [[0.5, -2, 2], [4, 5, 1], [np.nan, np.nan, 3]])
 
 
 def test_with_labels_the_index_is_risk_over_the_base_rate():

@@ -15,7 +15,7 @@ from finanomaly.statements.splits import firm_folds
 
 FOLDS = 3
 # After the peer scores come: unusualness with pressure, the scheme lens, and the size band.
-JOINED, SCHEME, SIZE = -3, -2, -1
+JOINED, SCHEME = -3, -2
 _CLEAN_PER_MISSTATED, _MOST_ROWS_OF_A_CLASS = 30, 30_000
 
 

@@ -53,7 +53,8 @@ class Lenses:
     @classmethod
     def fit(cls, reports: Reports, seed: int) -> Self:
         scaler, years = PeerScaler.fit(reports, seed), reports.years_of_history
-        schemes, scores = SchemeLens.fit(reports, scaler.groups), scaler.transform(reports)
+        schemes = SchemeLens.fit(reports, scaler.groups)
+        scores = ratio_lenses.anchored(scaler.transform(reports), scaler.features)
         lenses = ratio_lenses.unusualness(scores), ratio_lenses.pressure(scores, scaler.features)
         tails = [TailsByHistory.fit(lens, years) for lens in lenses]
         joined = tails[0].surprise(lenses[0], years) + tails[1].surprise(lenses[1], years)
@@ -61,7 +62,8 @@ class Lenses:
         return cls(scaler, schemes, tails[0], tails[1], scheme, Tail.fit(joined))
 
     def read(self, reports: Reports) -> Readings:
-        scores, years = self.scaler.transform(reports), reports.years_of_history
+        scores = ratio_lenses.anchored(self.scaler.transform(reports), self.scaler.features)
+        years = reports.years_of_history
         return Readings(
             scores,
             self.unusualness.surprise(ratio_lenses.unusualness(scores), years),

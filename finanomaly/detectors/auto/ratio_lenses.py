@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from finanomaly.arrays import Floats
-from finanomaly.features.history import aspect_of
+from finanomaly.features.history import aspect_of, indicator_of
 
 # Each kind of pressure counts equally. The sign is the direction that strains a firm.
 PRESSURES = {
@@ -17,6 +17,21 @@ PRESSURES = {
     "low liquidity": {"level:current_ratio": -1},
 }
 VOLATILITY = "volatility"
+_HISTORY_REACH = 1.5
+
+
+def anchored(scores: Floats, features: Sequence[str]) -> Floats:
+    """Holds each indicator's history to within reach of its level, in place.
+
+    A firm that is ordinary today is no lead for having been absurd last year.
+    """
+    columns = {feature: number for number, feature in enumerate(features)}
+    for feature, number in columns.items():
+        level = columns.get(f"level:{indicator_of(feature).key}", number)
+        if level != number:
+            reach = np.nan_to_num(np.abs(scores[:, level]) + _HISTORY_REACH, nan=np.inf)
+            scores[:, number] = scores[:, number].clip(-reach, reach)
+    return scores
 
 
 def unusualness(scores: Floats) -> Floats:
