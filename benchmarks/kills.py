@@ -18,13 +18,13 @@ from finanomaly.engagement.runs import current_run, load_run
 from finanomaly.engagement.store import LOCAL_USER
 from finanomaly.engagement.stored_file import StoredFile
 from finanomaly.statements.simulator import simulate
-from tests.browser.driver import Server, chromium, visitor
+from tests.browser.driver import Dashboard, Server, chromium, visitor
 from tests.engagements import screened
 
 REGISTER = simulate(firms=100, periods=4)
 
 
-def kill_within(app, seconds, acknowledgement):
+def kill_within(app: Dashboard, seconds: float, acknowledgement: str) -> bool:
     """Kill the server at a random moment. True if the page had by then shown these words."""
     app.page.wait_for_timeout(1000 * random.uniform(0, seconds))
     app.server.kill()
@@ -32,7 +32,7 @@ def kill_within(app, seconds, acknowledgement):
     return acknowledgement in app.text()
 
 
-def uploading(app):
+def uploading(app: Dashboard) -> bool:
     content = REGISTER.rows.to_csv(index=False).encode()
     app.open()
     upload = {"name": "clients.csv", "mimeType": "text/csv", "buffer": content}
@@ -45,7 +45,7 @@ def uploading(app):
     return acknowledged
 
 
-def training(app):
+def training(app: Dashboard) -> bool:
     screened(app.engagement, REGISTER, "cluster")
     app.open("detector")
     app.tab("Train")
@@ -58,7 +58,7 @@ def training(app):
     return acknowledged
 
 
-def saving_a_note(app):
+def saving_a_note(app: Dashboard) -> bool:
     screened(app.engagement, REGISTER, "cluster")
     app.open("firm")
     note = app.page.get_by_label("Note", exact=True)
@@ -70,7 +70,7 @@ def saving_a_note(app):
     return acknowledged
 
 
-def main(kills=30):
+def main(kills: int = 30) -> None:
     random.seed(0)
     outcomes = Counter()
     with tempfile.TemporaryDirectory() as home, chromium() as browser:

@@ -15,19 +15,20 @@ import numpy as np
 import pandas as pd
 from sklearn.ensemble import IsolationForest
 
+from finanomaly.arrays import Floats
 from finanomaly.ledger.columns import propose
 from finanomaly.ledger.dates import holds_days
-from finanomaly.ledger.entries import read_entries
+from finanomaly.ledger.entries import Entries, read_entries
 from finanomaly.ledger.ranking import Ranking
 from finanomaly.ledger.screening import screen_entries
 from finanomaly.ledger.settings import DEFAULT_SETTINGS
-from finanomaly.ledger.table import open_table
+from finanomaly.ledger.table import LedgerTable, open_table
 from finanomaly.statements.reading.options import ReadOptions
 
 EACH_KIND, TOP_SHARE, COMMON_SHARE = 50, 0.01, 0.01
 
 
-def with_planted_entries(table, attributes, seed):
+def with_planted_entries(table: LedgerTable, attributes: list[str], seed: int) -> pd.DataFrame:
     """The ledger's rows, then those with unseen values, then those with unseen combinations."""
     random, lines = np.random.default_rng(seed), table.text
     values = table.values[attributes].astype("str")
@@ -49,14 +50,14 @@ def with_planted_entries(table, attributes, seed):
     return pd.concat([lines, pd.DataFrame(planted)], ignore_index=True)
 
 
-def found(scores):
+def found(scores: Floats) -> dict[str, int]:
     """Of each kind of planted entry, how many are in the top 1%. A tie counts against it."""
     ranks = pd.Series(scores).rank(ascending=False, method="max").to_numpy()
     hits = ranks[-2 * EACH_KIND :] <= TOP_SHARE * len(scores)
     return {"values": hits[:EACH_KIND].sum(), "combinations": hits[EACH_KIND:].sum()}
 
 
-def planted_entries(path, seed):
+def planted_entries(path: Path, seed: int) -> Entries:
     table = open_table(path, ReadOptions())
     columns = propose(table)
     attributes = [name for name in columns.attributes if not holds_days(name, table.text[name])]
@@ -66,7 +67,7 @@ def planted_entries(path, seed):
         return read_entries(open_table(copy, ReadOptions()), columns, ReadOptions())
 
 
-def trial(path, seed):
+def trial(path: Path, seed: int) -> list[dict[str, object]]:
     entries = planted_entries(path, seed)
     one_hot = pd.get_dummies(entries.attributes).to_numpy(np.float32)
     screening = screen_entries(entries, DEFAULT_SETTINGS, seed)
@@ -79,7 +80,7 @@ def trial(path, seed):
     return [{"method": method, "seed": seed, **found(each)} for method, each in scores.items()]
 
 
-def main():
+def main() -> None:
     hotel = Path(os.environ.get("FINANOMALY_TEST_DATA", ""), "ledgers", "hotel.csv")
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("ledger", nargs="?", type=Path, default=hotel)

@@ -38,7 +38,7 @@ ALPHAS = (0, 0.3, 1)
 FIRMS_MASKED = 100
 
 
-def classifier(panel, detector):
+def classifier(panel: Panel, detector: str) -> None:
     for change in [{}, *CHANGES[detector]]:
         model = train(panel, detector, settings=change)
         print(detector, change or "default", model.detector.summary.facts["Validation AUC"])
@@ -49,14 +49,14 @@ def classifier(panel, detector):
             print("  log-odds moved by masking:", moves.mean().astype(float).round(2).to_dict())
 
 
-def autoencoder(panel):
+def autoencoder(panel: Panel) -> None:
     model = train(panel, "autoencoder")
     for alpha in ALPHAS:
         index = np.nan_to_num(Run(model.adjusted({"alpha": alpha}), panel).index())
         print(f"autoencoder α = {alpha}: AUC {roc_auc_score(panel.labels, index):.2f}")
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--panel", default="cn_violations")
     parser.add_argument("--detector", action="append", choices=[*CHANGES, "autoencoder"])

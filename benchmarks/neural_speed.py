@@ -9,6 +9,7 @@ import subprocess
 import sys
 import tempfile
 import time
+from collections.abc import Callable
 from pathlib import Path
 
 import psutil
@@ -20,18 +21,18 @@ DETECTORS = ("autoencoder", "self-supervised", "attention-lstm")
 MOST_TRAINING_SECONDS, MOST_MILLISECONDS_A_FIRM = 120, 1
 
 
-def clocks():
+def clocks() -> tuple[float, float]:
     """Elapsed seconds, and CPU seconds of this process and its children."""
     return time.perf_counter(), sum(psutil.Process().cpu_times()[:4])
 
 
-def timed(work):
+def timed(work: Callable[[], object]) -> list[float]:
     before = clocks()
     work()
     return [after - start for start, after in zip(before, clocks(), strict=True)]
 
 
-def training_seconds(detector, statements):
+def training_seconds(detector: str, statements: Path) -> list[float]:
     """The whole command, with reading the file and loading TensorFlow."""
     with tempfile.TemporaryDirectory() as folder:
         command = [Path(sys.executable).with_name("finanomaly"), "train", statements]
@@ -39,7 +40,7 @@ def training_seconds(detector, statements):
         return timed(lambda: subprocess.run(command, check=True, capture_output=True))
 
 
-def scoring_milliseconds(firms):
+def scoring_milliseconds(firms: int) -> list[float]:
     """From amounts to index, for twelve simulated quarters. The weights don't affect the time."""
     model = train(
         simulate(firms=100, periods=12, quarterly=True),
@@ -53,7 +54,7 @@ def scoring_milliseconds(firms):
     return [1000 * seconds / len(latest) for seconds in timed(lambda: model.score(latest))]
 
 
-def main():
+def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--firms", type=int, default=5000, help="how many to score")
     firms = parser.parse_args().firms
