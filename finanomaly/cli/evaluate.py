@@ -57,7 +57,7 @@ def evaluate(
     from finanomaly.evaluation.plan import SIZES, SPLITS, Plan
     from finanomaly.evaluation.thresholds import Costs
 
-    check_outputs(output, chart)
+    check_outputs(output, chart, files.on_disk)
     share, costs = _share(top), Costs(miss_cost, review_cost)
     asked = (text.partition(":") for text in detector or ["auto"])
     detectors = tuple(

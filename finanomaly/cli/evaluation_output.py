@@ -1,5 +1,6 @@
 """The options and the printing that `evaluate` and `experiment` share."""
 
+from collections.abc import Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
@@ -19,11 +20,11 @@ Planted = Annotated[
 ]
 
 
-def check_outputs(table: Path | None, chart: Path | None) -> None:
+def check_outputs(table: Path | None, chart: Path | None, keep: Sequence[Path]) -> None:
     if table:
-        check_output(table, ".csv", ".xlsx")
+        check_output(table, ".csv", ".xlsx", keep=keep)
     if chart:
-        check_output(chart, ".html")
+        check_output(chart, ".html", keep=keep)
 
 
 def show(heading: str, table: "pd.DataFrame | None" = None, *lines: str) -> None:

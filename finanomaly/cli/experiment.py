@@ -35,7 +35,7 @@ def experiment(
     from finanomaly.evaluation.tables import experiment_table, remarks
     from finanomaly.spreadsheets import write_table
 
-    check_outputs(output, chart)
+    check_outputs(output, chart, files.on_disk)
     if (chosen := EXPERIMENTS.get(name.lower())) is None:
         raise InputError(f"There is no experiment '{name}'. Choose from: {', '.join(EXPERIMENTS)}.")
     panel = files.read()

@@ -56,9 +56,7 @@ def ledger(
     from finanomaly.ledger.table import open_table
     from finanomaly.screening.threshold import Threshold
 
-    options.check_output(output, ".csv", ".xlsx")
-    if output.resolve() == file.resolve():
-        raise InputError("The output would overwrite the ledger. Give it another name.")
+    options.check_output(output, ".csv", ".xlsx", keep=[file, *file.rglob("*")])
     threshold = options.threshold(top, count, min_index)
     if threshold and beta is not None:
         raise InputError("--beta is a threshold too: drop --top, --count or --min-index.")

@@ -1,6 +1,7 @@
 """The options that choose a model and a threshold, shared by the commands."""
 
 import sys
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
@@ -93,11 +94,16 @@ def say(*lines: str) -> None:
         print(line, file=sys.stderr)
 
 
-def check_output(output: Path, *suffixes: str) -> None:
+def check_output(output: Path, *suffixes: str, keep: Sequence[Path] = ()) -> None:
+    """Refuses a bad name before any slow work. `keep` are the files that the command reads."""
     if output.suffix.lower() not in suffixes:
         raise InputError(f"The output's name must end in {' or '.join(suffixes)}.")
     if not output.parent.is_dir():
         raise InputError(f"There is no folder '{output.parent}' to write to.")
+    if output.is_dir():
+        raise InputError(f"'{output}' is a folder. Name a file as the output.")
+    if output.exists() and any(file.exists() and output.samefile(file) for file in keep):
+        raise InputError(f"{output.name} is one of the files read. Choose another output.")
 
 
 def progress_printer() -> "OnProgress":

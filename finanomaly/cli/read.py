@@ -6,6 +6,7 @@ from typing import Annotated
 
 import typer
 
+from finanomaly.cli.model_options import check_output
 from finanomaly.cli.reading_options import StatementFiles, takes_statement_files
 
 
@@ -15,9 +16,8 @@ def read(
     output: Annotated[Path, typer.Option("--output", "-o", help="The panel: .csv or .xlsx.")],
 ) -> None:
     """Write the clean panel, and beside it the rows set aside and the data checks' findings."""
-    from finanomaly.spreadsheets import table_format
     from finanomaly.statements.reading.export import write_panel
 
-    table_format(output)
-    for written in write_panel(files.read(), output, keep=files.paths):
+    check_output(output, ".csv", ".xlsx", keep=files.on_disk)
+    for written in write_panel(files.read(), output, keep=files.on_disk):
         print(f"Wrote {written}", file=sys.stderr)

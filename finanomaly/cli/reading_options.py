@@ -42,6 +42,12 @@ class StatementFiles:
     options: ReadOptions
     labels: Path | None
 
+    @property
+    def on_disk(self) -> list[Path]:
+        """Every file that may be read, the labels and those inside folders included."""
+        given = [*self.paths, *filter(None, [self.labels])]
+        return [file for path in given for file in (path.rglob("*") if path.is_dir() else [path])]
+
     def read(self) -> "Panel":
         """Read the files, and say on standard error how they were understood."""
         from finanomaly.statements.checks.summary import describe_reading

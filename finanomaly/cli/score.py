@@ -20,7 +20,7 @@ def score(
     from finanomaly.screening.run import Run
     from finanomaly.spreadsheets import write_table
 
-    options.check_output(output, ".csv", ".xlsx")
+    options.check_output(output, ".csv", ".xlsx", keep=files.on_disk)
     choice = options.ModelChoice(detector, preset, settings, seed, model)
     if scheduler:
         from finanomaly.cli import on_cluster

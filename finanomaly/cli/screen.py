@@ -32,7 +32,7 @@ def screen(
     from finanomaly.screening.run import Run
     from finanomaly.screening.threshold import flag
 
-    options.check_output(output, ".csv", ".xlsx")
+    options.check_output(output, ".csv", ".xlsx", keep=files.on_disk)
     choice = options.ModelChoice(detector, preset, settings, seed, model)
     threshold = options.threshold(top, count, min_index)
     if scheduler:

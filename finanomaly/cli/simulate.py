@@ -6,6 +6,8 @@ from typing import Annotated
 
 import typer
 
+from finanomaly.cli.model_options import check_output
+
 
 def simulate(
     output: Annotated[Path, typer.Option("--output", "-o", help="A .csv or .xlsx file.")],
@@ -15,10 +17,10 @@ def simulate(
     seed: Annotated[int, typer.Option(help="One seed gives one register.")] = 0,
 ) -> None:
     """Write a simulated register, with labelled misstatements, to try the product on."""
-    from finanomaly.spreadsheets import table_format, write_table
+    from finanomaly.spreadsheets import write_table
     from finanomaly.statements import simulator
 
-    table_format(output)
+    check_output(output, ".csv", ".xlsx")
     panel = simulator.simulate(firms, periods, quarterly=quarterly, seed=seed)
     whole_numbers = dict.fromkeys([*panel.items, "label"], "int64")
     write_table(panel.rows.astype(whole_numbers).assign(simulated=True), output)

@@ -26,7 +26,7 @@ def train(
     """Train a detector and save the model."""
     from finanomaly.detectors.model_file import save_model
 
-    options.check_output(output, ".zip")
+    options.check_output(output, ".zip", keep=files.on_disk)
     choice = options.ModelChoice(detector, preset, settings, seed, planted_labels=planted_labels)
     if scheduler:
         from finanomaly.cli import on_cluster

@@ -43,6 +43,8 @@ def find_pieces(paths: Sequence[Path]) -> list[Piece]:
                 for part in table.get_fragments()
                 if part.count_rows()
             ]
+        except FileNotFoundError as error:
+            raise InputError(f"{path} does not exist.") from error
         except pa.ArrowException as error:
             raise InputError(f"--scheduler takes Parquet, and {path.name} is not.") from error
     if not pieces:

@@ -37,7 +37,11 @@ def open_register(
         from distributed import Client
     except ImportError as error:
         raise InputError('--scheduler needs the Dask extra: pip install ".[dask]".') from error
-    with Client(address, set_as_default=False, timeout=10) as client:
+    try:
+        client = Client(address, set_as_default=False, timeout=10)
+    except ValueError as error:
+        raise InputError(f"'{address}' is not a scheduler's tcp://HOST:PORT address.") from error
+    with client:
         yield Register(client, paths, options)
 
 

@@ -101,7 +101,7 @@ def test_the_command_writes_the_same_list_as_a_workbook(screening, tmp_path, cap
 @pytest.mark.parametrize(
     ("options", "cause"),
     [
-        (["-o", "ledger.csv"], "overwrite the ledger"),
+        (["-o", "ledger.csv"], "one of the files read"),
         (["-o", "out.csv", "--beta", "0.5", "--top", "1%"], "--beta is a threshold too"),
         (["-o", "out.csv", "--debit", "Amount"], "the debit and the credit column"),
     ],

@@ -8,7 +8,9 @@ import pytest
 from distributed import Client, LocalCluster
 
 from finanomaly import api
+from finanomaly.errors import InputError
 from finanomaly.partitioned import register
+from finanomaly.partitioned.parts import find_pieces
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.simulator import simulate
 from finanomaly.statements.splits import SAMPLE_FIRMS
@@ -76,3 +78,14 @@ def test_a_csv_file_is_refused(cluster, tmp_path, capsys):
     address = cluster.scheduler_address
     assert finanomaly("score", source, "--scheduler", address, "-o", tmp_path / "s.csv") == 1
     assert "takes Parquet" in capsys.readouterr().err
+
+
+def test_a_missing_file_is_said_to_be_missing(tmp_path):
+    with pytest.raises(InputError, match=r"absent\.parquet does not exist"):
+        find_pieces([tmp_path / "absent.parquet"])
+
+
+@pytest.mark.parametrize("address", ["127.0.0.1:port", "htp://127.0.0.1"])
+def test_a_mistyped_address_gets_a_message(tmp_path, capsys, address):
+    assert finanomaly("score", "in.parquet", "--scheduler", address, "-o", tmp_path / "s.csv") == 1
+    assert "tcp://HOST:PORT" in capsys.readouterr().err
