@@ -59,6 +59,12 @@ def test_bare_ratios_with_no_period_or_groups(engagement):
     assert "no sector, region or legal form" in words(opened(engagement, "breakdown"))
 
 
+def test_the_workpaper_shows_the_log_newest_first(engagement):
+    screened(engagement, register(), "cluster")
+    actions = opened(engagement, "workpaper", "Log").dataframe[0].value["action"]
+    assert actions.iloc[[0, -1]].tolist() == ["Put a run in use", "Created the engagement"]
+
+
 def test_nothing_flagged(engagement):
     run = screened(engagement, register(), "cluster")
     save_selection(engagement, run.id, Selection(Threshold("count", 0)))

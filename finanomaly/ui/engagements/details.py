@@ -1,8 +1,7 @@
-"""The open engagement: its name, runs, members and log, and export, archive and delete."""
+"""The open engagement: its name, runs and members, and export, archive and delete."""
 
 from functools import partial
 
-import pandas as pd
 import streamlit as st
 
 from finanomaly.engagement.archive import export_engagement
@@ -101,19 +100,3 @@ def member_list() -> None:
                 st.rerun()
     st.caption("A link for members")
     st.code(f"{st.context.url}?engagement={engagement.id}", language=None)
-
-
-def log_table() -> None:
-    log = session.engagement().history().iloc[::-1]
-    st.dataframe(
-        log.assign(at=pd.to_datetime(log["at"], utc=True)),
-        hide_index=True,
-        column_config={
-            "at": st.column_config.DatetimeColumn("When (UTC)", format="D MMM YYYY, HH:mm:ss"),
-            "who": "Who",
-            "user": "Account",
-            "action": "What",
-            "detail": st.column_config.TextColumn("Detail", width="large"),
-        },
-        alt="Who did what and when, newest first",
-    )

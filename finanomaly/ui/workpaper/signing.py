@@ -1,6 +1,5 @@
 """Signing the workpaper, downloading it, and starting the next version."""
 
-import pandas as pd
 import streamlit as st
 
 from finanomaly.engagement.judgements import save_rationale
@@ -40,23 +39,6 @@ def sign_off(flags: Flags) -> None:
             _downloads(
                 version, f"Version {version.number} report", f"Version {version.number} workbook"
             )
-
-
-def show_log() -> None:
-    log = session.engagement().history()[::-1]
-    st.caption("Entries can only be added, never changed or removed.")
-    st.dataframe(
-        log.assign(at=pd.to_datetime(log["at"])),
-        column_order=["at", "who", "action", "detail"],
-        column_config={
-            "at": st.column_config.DatetimeColumn("When (UTC)", format="D MMM YYYY, HH:mm"),
-            "who": "Who",
-            "action": "What",
-            "detail": "Detail",
-        },
-        hide_index=True,
-        alt="Who did what, and when",
-    )
 
 
 def _draft(paper: Workpaper) -> None:
