@@ -20,6 +20,7 @@ def _ratio(key: str, name: str, formula: str, account: str, phrase: str) -> Rati
     return Ratio(key, name, phrase.replace("{} times", "{}"), account, unit, numerator, denominator)
 
 
+# The attention paper names 11 of its 32 ratios; docs/methods/ratios.md marks which are ours.
 # fmt: off
 FAMILIES = {
     "Profitability": (
@@ -120,11 +121,6 @@ _AUTOENCODER_PAPER_ONLY = (
     ),
 )
 RATIOS = {ratio.key: ratio for family in FAMILIES.values() for ratio in family}
-# The attention paper names these 11 of its 32 ratios; the other 21 are our choice.
-NAMED_IN_ATTENTION_PAPER = (
-    "roa", "roe", "net_margin", "current_ratio", "quick_ratio", "debt_to_equity", "debt_to_assets",
-    "asset_turnover", "inventory_turnover", "revenue_growth", "earnings_growth",
-)
 AUTOENCODER_PAPER_RATIOS = (
     "receivables_turnover", "inventory_turnover", "cost_turnover", "working_capital",
     "debt_to_assets", "roe", "net_margin", "ebitda_z",

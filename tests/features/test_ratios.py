@@ -7,7 +7,6 @@ from hypothesis import strategies as st
 from finanomaly.features.history import feature_keys, raw_features
 from finanomaly.features.ratios import (
     AUTOENCODER_PAPER_RATIOS,
-    NAMED_IN_ATTENTION_PAPER,
     RATIOS,
     indicator,
 )
@@ -37,7 +36,11 @@ FIRM = one_firm(
 
 def test_the_papers_ratios_are_all_declared():
     assert len(RATIOS) == 32
-    assert len(set(NAMED_IN_ATTENTION_PAPER) & set(RATIOS)) == 11
+    named_in_attention_paper = (
+        "roa roe net_margin current_ratio quick_ratio debt_to_equity debt_to_assets "
+        "asset_turnover inventory_turnover revenue_growth earnings_growth"
+    )
+    assert len(set(named_in_attention_paper.split()) & set(RATIOS)) == 11
     assert len({indicator(key) for key in AUTOENCODER_PAPER_RATIOS}) == 8
 
 

@@ -27,7 +27,7 @@ def welcome() -> None:
             "- **CSV, Excel, OpenDocument or Parquet**, or a zip of them; several files at once.\n"
             "- **Any usual layout:** a row per firm and period, years across the top, or one "
             "firm's statements with items down the side.\n"
-            "- **Nothing leaves this machine.** You check the columns before anything is scored."
+            "- **Nothing goes to an outside service.** You check the columns before any scoring."
         )
     caption = "2,000 simulated firms over eight years, with some planted misstatements."
     with other.card("No files to hand?", caption=caption):
