@@ -1,6 +1,11 @@
 import pytest
 
-from finanomaly.engagement.catalogue import create_engagement, delete_engagement
+from finanomaly.engagement.catalogue import (
+    create_engagement,
+    delete_engagement,
+    list_engagements,
+    open_engagement,
+)
 from finanomaly.engagement.store import LOCAL_USER
 from tests.browser.driver import Server, chromium, find_chromium, visitor
 
@@ -26,5 +31,6 @@ def app(browser, server, private_home, monkeypatch):
     engagement = create_engagement("Test engagement", LOCAL_USER)
     with visitor(browser, server, engagement) as tab:
         yield tab
-    if engagement.folder.exists():
-        delete_engagement(engagement)
+    # Also those that the test made, or the next test's page would list them.
+    for listed in list_engagements(LOCAL_USER):
+        delete_engagement(open_engagement(listed.id, LOCAL_USER))

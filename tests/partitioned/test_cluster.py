@@ -17,7 +17,10 @@ from finanomaly.statements.splits import SAMPLE_FIRMS
 from tests.commands import finanomaly
 
 pytestmark = pytest.mark.xdist_group("dask")
-SHEET = ["total_assets", "current_assets", "fixed_assets", "total_liabilities", "equity"]
+SHEET = [
+    *("total_assets", "current_assets", "receivables", "fixed_assets"),
+    *("total_liabilities", "equity"),
+]
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +34,7 @@ def cluster():
 def folder(tmp_path_factory):
     """More firms than a fit samples, in one folder a year, so that no file holds a whole firm."""
     rows = simulate(firms=SAMPLE_FIRMS + 3000, periods=3).rows
-    rows = rows[["firm", "period", "sector", *SHEET, "receivables", "revenue", "net_income"]]
+    rows = rows[["firm", "period", "sector", *SHEET, "revenue", "net_income"]]
     group = rows[rows["period"] == rows["period"].max()].nlargest(6, "total_assets").index
     rows.loc[group, SHEET] = rows.loc[group[0], SHEET].to_numpy(float)
     path = tmp_path_factory.mktemp("partitioned") / "register"
