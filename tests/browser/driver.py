@@ -27,7 +27,7 @@ _SETTLED = """() => {
         || !document.querySelector('[data-testid="stMain"] [data-testid="stElementContainer"]')
         || document.querySelector('[data-testid="stSkeleton"], [data-stale="true"]');
     if (busy || !window.restingSince) window.restingSince = performance.now();
-    return performance.now() - window.restingSince > 300;
+    return performance.now() - window.restingSince > 450;
 }"""
 
 

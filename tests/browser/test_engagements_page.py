@@ -24,10 +24,12 @@ def test_an_engagement_from_rename_to_delete(app):
     assert exported.name == "Hospitals 2024.zip"
 
     app.click("Archive")
-    assert listed()["Hospitals 2024"].archived
     expect(app.page.locator("body")).not_to_contain_text("Run 1")
+    app.settle()
+    assert listed()["Hospitals 2024"].archived
     app.click("Reopen")
     app.see("Run 1: cluster")
+    app.settle()
 
     app.click("Delete")
     app.fill("Type its name to confirm", "Hospitals")
@@ -35,10 +37,14 @@ def test_an_engagement_from_rename_to_delete(app):
     app.see("nothing was deleted")
     app.fill("Type its name to confirm", "Hospitals 2024")
     app.click("Delete for good")
+    # The uploader belongs to the open engagement, so wait for the page to have moved on.
+    expect(app.page.locator("body")).not_to_contain_text("Hospitals 2024")
+    app.settle()
     assert not app.engagement.folder.exists()
 
     app.upload(exported)
     app.see("Run 2: cluster")
+    app.settle()
     assert listed()["Hospitals 2024"].id != app.engagement.id
 
     app.fill("Name of the new engagement", "Next client")
