@@ -35,13 +35,15 @@ def open_register(
 ) -> Iterator["Register"]:
     try:
         from distributed import Client
+        from distributed.comm import get_address_host_port
     except ImportError as error:
         raise InputError('--scheduler needs the Dask extra: pip install ".[dask]".') from error
     try:
-        client = Client(address, set_as_default=False, timeout=10)
+        # A Client that meets a bad address stays half open, and can deadlock the next one.
+        get_address_host_port(address)
     except ValueError as error:
         raise InputError(f"'{address}' is not a scheduler's tcp://HOST:PORT address.") from error
-    with client:
+    with Client(address, set_as_default=False, timeout=10) as client:
         yield Register(client, paths, options)
 
 

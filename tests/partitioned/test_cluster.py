@@ -88,7 +88,10 @@ def test_a_missing_file_is_said_to_be_missing(tmp_path):
         find_pieces([tmp_path / "absent.parquet"])
 
 
-@pytest.mark.parametrize("address", ["127.0.0.1:port", "htp://127.0.0.1"])
-def test_a_mistyped_address_gets_a_message(tmp_path, capsys, address):
+@pytest.mark.parametrize("address", ["127.0.0.1:port", "htp://127.0.0.1", "127.0.0.1"])
+def test_a_mistyped_address_is_refused_before_a_client_starts(
+    tmp_path, capsys, monkeypatch, address
+):
+    monkeypatch.setattr(Client, "start", lambda *_, **__: pytest.fail("a client was started"))
     assert finanomaly("score", "in.parquet", "--scheduler", address, "-o", tmp_path / "s.csv") == 1
     assert "tcp://HOST:PORT" in capsys.readouterr().err
