@@ -12,6 +12,8 @@ from finanomaly.cli.reading_options import StatementFiles, takes_statement_files
 from finanomaly.errors import InputError
 
 if TYPE_CHECKING:
+    import pandas as pd
+
     from finanomaly.evaluation.assessment import Assessment
     from finanomaly.evaluation.thresholds import Costs
 
@@ -55,7 +57,9 @@ def evaluate(
     from finanomaly.evaluation.contenders import DetectorContender
     from finanomaly.evaluation.known_labels import has_labels
     from finanomaly.evaluation.plan import SIZES, SPLITS, Plan
+    from finanomaly.evaluation.tables import full_results, with_top_of_lists
     from finanomaly.evaluation.thresholds import Costs
+    from finanomaly.spreadsheets import write_table
 
     check_outputs(output, chart, files.on_disk)
     share, costs = _share(top), Costs(miss_cost, review_cost)
@@ -74,8 +78,12 @@ def evaluate(
         )
     plan = Plan(detectors, planted, sizes, splits, cutoff, baselines, seed or 0)
     assessment = assess(panel, plan, progress_printer())
-    _print(assessment, share, costs)
-    _write(assessment, share, output, chart)
+    figures = with_top_of_lists(assessment, share)
+    _print(assessment, figures, share, costs)
+    if output:
+        write_table(full_results(figures), output)
+    if chart:
+        _draw(assessment, share, chart)
 
 
 def _share(text: str) -> float:
@@ -87,14 +95,14 @@ def _share(text: str) -> float:
     raise InputError(f"'{text}' is not a share. Write it like 5%, above 0% and up to 100%.")
 
 
-def _print(assessment: "Assessment", share: float, costs: "Costs") -> None:
+def _print(assessment: "Assessment", figures: "pd.DataFrame", share: float, costs: "Costs") -> None:
     from finanomaly.evaluation import tables
 
     verdicts = (verdict.sentence for verdict in assessment.verdicts.values())
     show("\n".join([*verdicts, *assessment.cautions]))
     show(
         f"{assessment.split}. {assessment.description}",
-        tables.comparison(assessment, share),
+        tables.comparison(figures),
         f"Hits and NDCG are in the top {100 * share:g}% of {assessment.lists}.",
         *tables.remarks(assessment.board.reset_index()),
     )
@@ -125,15 +133,10 @@ def _print_detector(assessment: "Assessment", title: str, share: float, costs: "
         show(f"Planted misstatements that {title} finds at that index", tables.found_table(found))
 
 
-def _write(assessment: "Assessment", share: float, table: Path | None, chart: Path | None) -> None:
+def _draw(assessment: "Assessment", share: float, path: Path) -> None:
     from finanomaly.charts.evaluation import assessment_charts
     from finanomaly.charts.html_page import write_charts
-    from finanomaly.evaluation.tables import full_results
-    from finanomaly.spreadsheets import write_table
 
-    if table:
-        write_table(full_results(assessment, share), table)
-    if chart:
-        notes = [verdict.sentence for verdict in assessment.verdicts.values()]
-        notes += [*assessment.cautions, assessment.description]
-        write_charts(chart, assessment.split, notes, assessment_charts(assessment, share))
+    notes = [verdict.sentence for verdict in assessment.verdicts.values()]
+    notes += [*assessment.cautions, assessment.description]
+    write_charts(path, assessment.split, notes, assessment_charts(assessment, share))

@@ -20,6 +20,11 @@ def _share(part: float, whole: float) -> float:
     return part / whole if whole else math.nan
 
 
+def discounts(places: int) -> Floats:
+    """What a hit is worth to NDCG at each of a list's first places."""
+    return 1 / np.log2(np.arange(places) + 2)
+
+
 @dataclass(frozen=True)
 class Confusion:
     hits: int
@@ -145,13 +150,14 @@ class Outcomes:
     def top(self, share: float) -> TopOfList:
         """As Bao et al. (2020) measure it: k is this share of each period's reports."""
         reviewed, hits, chance, gains = 0, 0, 0.0, []
-        for ranked in self._ranked_by_period:
+        for listed in self.lists:
+            ranked = self.misstated[listed]
             k = max(1, round(share * len(ranked)))
             reviewed, hits = reviewed + k, hits + int(ranked[:k].sum())
             chance += k * float(ranked.mean())
             if ranked.any():
-                discounts = 1 / np.log2(np.arange(k) + 2)
-                gains.append(discounts[ranked[:k]].sum() / discounts[: ranked.sum()].sum())
+                worth = discounts(k)
+                gains.append(worth[ranked[:k]].sum() / worth[: ranked.sum()].sum())
         return TopOfList(reviewed, hits, chance, _share(sum(gains), len(gains)))
 
     @cached_property
@@ -170,8 +176,8 @@ class Outcomes:
         return table.assign(rate=rate, **{k: v / self.base_rate for k, v in seen.items()})
 
     @cached_property
-    def _ranked_by_period(self) -> list[Mask]:
+    def lists(self) -> list[Ints]:
+        """Each period's reports, from the highest score down."""
         # Ties fall in a random order, since the order of firms may itself follow the labels.
         order = np.lexsort((np.random.default_rng(0).random(len(self)), -self.scores))
-        ranked, periods = self.misstated[order], self.periods[order]
-        return [ranked[periods == period] for period in np.unique(periods)]
+        return [order[self.periods[order] == period] for period in np.unique(self.periods)]

@@ -3,7 +3,7 @@
 import pandas as pd
 
 from finanomaly.evaluation.assessment import Assessment
-from finanomaly.evaluation.bootstrap import confusion_draws, interval
+from finanomaly.evaluation.bootstrap import confusion_draws, interval, top_draws
 from finanomaly.evaluation.experiment_catalogue import Experiment
 from finanomaly.evaluation.metrics import Outcomes
 
@@ -18,7 +18,9 @@ _COLUMNS = {
     "ap": ("Avg. precision", "{:.3f}"),
     "ap_interval": ("Avg. precision, 95%", ""),
     "hits": ("Hits", "{:,.0f}"),
+    "hits_interval": ("Hits, 95%", ""),
     "ndcg": ("NDCG", "{:.3f}"),
+    "ndcg_interval": ("NDCG, 95%", ""),
     "f1": ("F1", "{:.3f}"),
     "f1_sd": ("F1 s.d.", "{:.3f}"),
     "f1_p": ("F1 p", "{:.3f}"),
@@ -39,12 +41,14 @@ _COLUMNS = {
     "planted": ("Planted", "{:,.0f}"),
     "found": ("Found", "{:.0%}"),
     "split": ("Split", ""),
+    "is_detector": ("Detector", ""),
+    "used_labels": ("Learned from labels", ""),
+    "top_share": ("Share reviewed", "{:.1%}"),
 }
 FORMATS = {heading: written for heading, written in _COLUMNS.values() if written}
-_COMPARED = (
-    *("title", "auc", "auc_interval", "ap", "ap_interval", "hits", "ndcg", "f1", "coverage"),
-    *("train_seconds", "score_seconds"),
-)
+_ENDS = ("low", "high")
+# Measures that have an interval, and the decimals to which its ends are written.
+_INTERVALS = {"auc": 2, "ap": 3, "hits": 0, "ndcg": 2}
 _AT_THRESHOLD = {
     "recall": ("Recall", "{:.1%}"),
     "precision": ("Precision", "{:.1%}"),
@@ -64,17 +68,25 @@ def written(table: pd.DataFrame) -> pd.DataFrame:
     return table.assign(**texts).astype(object).fillna("–")
 
 
-def comparison(assessment: Assessment, top_share: float) -> pd.DataFrame:
-    """Detectors, then baselines, each best first. Hits and NDCG are in each period's top share."""
-    board = assessment.board.dropna(subset="auc").reset_index()
-    tops = [assessment.trial.test[title].top(top_share) for title in board["title"]]
-    board = board.assign(
-        hits=[top.hits for top in tops],
-        ndcg=[top.ndcg for top in tops],
-        auc_interval=board.apply("{0.auc_low:.2f}–{0.auc_high:.2f}".format, axis=1),
-        ap_interval=board.apply("{0.ap_low:.3f}–{0.ap_high:.3f}".format, axis=1),
-    )
-    return _headed(board.sort_values(["is_detector", "auc"], ascending=False)[list(_COMPARED)])
+def with_top_of_lists(assessment: Assessment, share: float) -> pd.DataFrame:
+    """The boards. The honest split gains hits and NDCG in this share of each list."""
+    tops = {}
+    for title in assessment.board.dropna(subset="auc").index:
+        test = assessment.trial.test[title]
+        top, (hits, ndcgs) = test.top(share), top_draws(test, share, seed=0)
+        tops[assessment.split, title] = share, top.hits, *interval(hits), top.ndcg, *interval(ndcgs)
+    names = ["top_share", "hits", "hits_low", "hits_high", "ndcg", "ndcg_low", "ndcg_high"]
+    return assessment.boards.join(pd.DataFrame(tops, names).T, on=["split", "title"])
+
+
+def comparison(figures: pd.DataFrame) -> pd.DataFrame:
+    """From `with_top_of_lists`: the detectors, then the baselines, each best first."""
+    board = figures.dropna(subset="hits").sort_values(["is_detector", "auc"], ascending=False)
+    shown = board[["title"]]
+    for name, decimals in _INTERVALS.items():
+        low, high = (board[f"{name}_{end}"].map(f"{{:,.{decimals}f}}".format) for end in _ENDS)
+        shown = shown.assign(**{name: board[name], f"{name}_interval": low + "–" + high})
+    return _headed(shown.join(board[["f1", "coverage", "train_seconds", "score_seconds"]]))
 
 
 def by_split(assessment: Assessment) -> pd.DataFrame:
@@ -84,12 +96,12 @@ def by_split(assessment: Assessment) -> pd.DataFrame:
     return _headed(shown)
 
 
-def full_results(assessment: Assessment, top_share: float) -> pd.DataFrame:
-    """Every figure for every split and method, for a file."""
-    tops = comparison(assessment, top_share)[["Method", "Hits", "NDCG"]]
-    tops = tops.assign(Split=assessment.split, top_share=top_share)
-    boards = _headed(assessment.boards.set_index("split").reset_index())
-    return boards.merge(tops, how="left", on=["Split", "Method"])
+def full_results(figures: pd.DataFrame) -> pd.DataFrame:
+    """From `with_top_of_lists`: every figure for every split and method, for a file."""
+    measures = [f"{name}{part}" for name in _INTERVALS for part in ("", "_low", "_high")]
+    first = ["split", "title", "is_detector", "used_labels", "reports", "misstated", *measures]
+    last = ["top_share", "note", "refusal"]
+    return _headed(figures[[*first, *figures.columns.drop(first + last), *last]])
 
 
 def calibration_table(test: Outcomes) -> pd.DataFrame:
@@ -144,4 +156,6 @@ def experiment_table(results: pd.DataFrame, experiment: Experiment, planted: boo
 
 
 def _headed(table: pd.DataFrame) -> pd.DataFrame:
-    return table.rename(columns={name: heading for name, (heading, _) in _COLUMNS.items()})
+    headings = {name: heading for name, (heading, _) in _COLUMNS.items()}
+    ends = {f"{name}_{end}": f"{headings[name]}, {end}" for name in _INTERVALS for end in _ENDS}
+    return table.rename(columns=headings | ends | {"note": "Note", "refusal": "No figures because"})

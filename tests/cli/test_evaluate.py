@@ -3,7 +3,7 @@ import pytest
 
 from finanomaly.evaluation.baselines import LOGISTIC, TREE
 from finanomaly.evaluation.experiment_catalogue import EXPERIMENTS, Experiment
-from tests.cli.test_screen import finanomaly
+from tests.commands import finanomaly
 from tests.evaluation.panels import persistent_ratios
 
 

@@ -49,9 +49,19 @@ def test_every_label_trained_method_finds_a_plain_signal(labelled):
 
 
 def test_scores_that_the_statements_cannot_support_are_named(labelled):
-    assert "Beneish M" not in tables.comparison(labelled, 0.05)["Method"].tolist()
+    compared = tables.comparison(tables.with_top_of_lists(labelled, 0.05))
+    assert "Beneish M" not in compared["Method"].tolist()
     remarks = tables.remarks(labelled.board.reset_index())
     assert any("Beneish M" in remark and "lack the items" in remark for remark in remarks)
+
+
+def test_every_measure_of_the_ranking_is_written_with_its_interval(labelled):
+    figures = tables.with_top_of_lists(labelled, 0.4)
+    row = tables.full_results(figures).set_index("Method").loc["auto"]
+    for name in ("AUC", "Avg. precision", "Hits", "NDCG"):
+        assert row[f"{name}, low"] < row[name] < row[f"{name}, high"]
+    shown = tables.comparison(figures).iloc[0]
+    assert shown["Hits, 95%"] == f"{row['Hits, low']:.0f}–{row['Hits, high']:.0f}"
 
 
 def test_the_svm_says_that_it_learned_from_a_sample():
@@ -147,5 +157,7 @@ def test_a_stored_assessment_reopens_the_same(kind, own_chart, request):
     (stored,) = results(engagement, "evaluation")
     reopened = Assessment.from_stored(stored.tables, stored.details)
     assert reopened.verdicts == assessment.verdicts
-    pd.testing.assert_frame_equal(*(tables.full_results(a, 0.05) for a in (reopened, assessment)))
+    pd.testing.assert_frame_equal(
+        *(tables.with_top_of_lists(a, 0.05) for a in (reopened, assessment))
+    )
     assert list(assessment_charts(reopened, 0.05))[4:] == [own_chart]

@@ -95,6 +95,19 @@ def test_draws_equal_the_measures_of_resampled_firms():
     assert (aucs[0], precisions[0]) == pytest.approx((resampled.auc, resampled.average_precision))
 
 
+@pytest.mark.parametrize("share", [0.001, 0.1, 1])
+def test_top_draws_equal_the_hits_and_ndcg_of_resampled_firms(share):
+    labels, _ = noisy(300)
+    scores = labels + np.random.default_rng(1).normal(size=300)
+    firms, periods = np.divmod(np.arange(300), 3)
+    labels[periods == 1] = False
+    hits, ndcgs = bootstrap.top_draws(outcomes(labels, scores, firms, periods), share, seed=5)
+    for draw, picks in enumerate(np.random.default_rng(5).integers(100, size=(10, 100))):
+        rows = np.arange(300).reshape(100, 3)[picks].ravel()
+        top = outcomes(labels[rows], scores[rows], periods=periods[rows]).top(share)
+        assert (hits[draw], ndcgs[draw]) == pytest.approx((top.hits, top.ndcg))
+
+
 def test_repeating_a_firms_reports_does_not_narrow_the_intervals():
     def widths(test):
         recalls = [draw.recall for draw in bootstrap.confusion_draws(test, 0.5, 0)]

@@ -1,5 +1,6 @@
 """A stored evaluation: the verdict, and the evidence for it."""
 
+import pandas as pd
 import streamlit as st
 
 from finanomaly.charts import evaluation as charts
@@ -29,7 +30,7 @@ def show_evidence(stored: list[Result]) -> None:
             title = st.selectbox("Detector", assessment.verdicts, width=260)
     _verdict(assessment, title)
     at_threshold(assessment, title, f"evaluation {result.id} {title}")
-    _comparison(assessment)
+    _comparison(assessment, result)
     if not assessment.planted:
         _splits_and_calibration(assessment, title)
 
@@ -37,6 +38,13 @@ def show_evidence(stored: list[Result]) -> None:
 @st.cache_resource(max_entries=4, show_spinner="Opening the evaluation")
 def _opened(_result: Result, engagement_id: str, result_id: int) -> Assessment:
     return Assessment.from_stored(_result.tables, _result.details)
+
+
+@st.cache_data(max_entries=16, show_spinner="Working out the intervals")
+def _figures(
+    _assessment: Assessment, engagement_id: str, result_id: int, share: float
+) -> pd.DataFrame:
+    return tables.with_top_of_lists(_assessment, share)
 
 
 def _title(result: Result) -> str:
@@ -54,7 +62,7 @@ def _verdict(assessment: Assessment, title: str) -> None:
 
 
 @st.fragment
-def _comparison(assessment: Assessment) -> None:
+def _comparison(assessment: Assessment, result: Result) -> None:
     caption = (
         "All on the same split. Intervals come from resampling firms. F1 is at the threshold that "
         "was best in validation. Times are CPU seconds."
@@ -70,9 +78,10 @@ def _comparison(assessment: Assessment) -> None:
                 required=True,
                 format_func="{:.0%}".format,
             )
-            everything = tables.full_results(assessment, share)
+            figures = _figures(assessment, result.engagement.id, result.id, share)
+            everything = tables.full_results(figures)
             download_button("Download figures", lambda: csv_bytes(everything), "evaluation.csv")
-        tabulate(tables.comparison(assessment, share), "Measures of every method")
+        tabulate(tables.comparison(figures), "Measures of every method")
         top = assessment.trial.test[assessment.leaders[0]].top(share)
         chance = (
             f"That is {top.reviewed:,} reviews; chance gives {top.expected_by_chance:,.1f} hits."
