@@ -71,7 +71,8 @@ def ledger(
     table = open_table(file, reading)
     columns = propose(table, Columns(amount, debit, credit, side, attribute or ()))
     entries = read_entries(table, columns, reading)
-    options.say(*columns.in_words(), *(f"{n}: {c:,}" for n, c in entries.reconciliation.items()))
+    options.say(*table.remarks, *columns.in_words())
+    options.say(*(f"{n}: {c:,}" for n, c in entries.reconciliation.items()))
 
     screening = screen_entries(entries, chosen, seed or 0, options.progress_printer())
     ranking = Ranking(screening, DEFAULT_ALPHA if alpha is None else alpha)

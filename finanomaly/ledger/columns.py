@@ -2,7 +2,6 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import chain
 from typing import Self
 
 import numpy as np
@@ -13,6 +12,8 @@ from finanomaly.ledger.dates import holds_days
 from finanomaly.ledger.headings import (
     CREDIT_WORDS,
     DEBIT_WORDS,
+    figure_headings,
+    in_home_currency,
     is_entry_number_heading,
     money_headings,
 )
@@ -71,14 +72,24 @@ def propose(table: LedgerTable, stated: Columns | None = None) -> Columns:
     """Fills in what is not stated. Where two columns could be the money, it chooses neither."""
     columns = stated or Columns()
     sides = [name for name, values in table.values.items() if _holds_sides(values)]
-    found = money_headings(name for name in table.text.columns if name not in sides)
+    accounts = _accounts_debited_and_credited(table)
+    others = [name for name in table.text.columns if name not in (*sides, *accounts)]
+    found = {role: in_home_currency(names) for role, names in money_headings(others).items()}
     if not columns.money.keys() - {"side"}:
         roles = ("debit", "credit") if {"debit", "credit"} <= found.keys() else ("amount",)
         columns = replace(columns, **{r: found[r][0] for r in roles if len(found.get(r, ())) == 1})
     if columns.amount and not columns.side and len(sides) == 1:
         columns = replace(columns, side=sides[0])
-    taken = {*map(table.column_named, columns.money.values()), *sides, *chain(*found.values())}
+    taken = {*map(table.column_named, columns.money.values()), *sides, *figure_headings(others)}
     return replace(columns, attributes=columns.attributes or _telling(table, taken))
+
+
+def _accounts_debited_and_credited(table: LedgerTable) -> list[str]:
+    """Where a row is a whole double entry, Debit and Credit are both filled, with its accounts."""
+    found = money_headings(table.text.columns)
+    pair = [found[role][0] for role in ("debit", "credit") if role in found]
+    filled = [table.text[name].str.contains("[1-9]|[A-Za-z]{4}") for name in pair]
+    return pair if len(pair) == 2 and np.all(filled, axis=0).mean() > 0.5 else []
 
 
 def _holds_sides(values: pd.Series) -> bool:

@@ -11,13 +11,13 @@ from finanomaly.statements.reading.values.dates import DateStyle, parse_period, 
 from finanomaly.statements.reading.values.text import each_distinct
 
 _SAMPLE, _MOSTLY = 50, 0.8
-_TIME = r"[ T]\d\d?:\d\d.*$"
+_TIME = r",?[ T]\d\d?(:\d\d|\.\d\d\.\d\d\b).*$"
 
 
 def holds_days(heading: str, text: pd.Series) -> bool:
     """A bare number could be an account, so it is a day only under a heading that says so."""
     known = text.dropna()
-    sample = known.iloc[:: 1 + len(known) // _SAMPLE].tolist()
+    sample = known.iloc[:: 1 + len(known) // _SAMPLE].str.replace(_TIME, "", regex=True).tolist()
 
     def is_day(cell: str) -> bool:
         parts = len(re.findall(r"\d+|[^\W\d]+", cell))

@@ -12,16 +12,16 @@ from finanomaly.features.forensic.benford import FirstDigitTest, first_digit_tes
 from finanomaly.ledger.attributes import attributes_of
 from finanomaly.ledger.columns import Columns
 from finanomaly.ledger.dates import holds_days, read_days
-from finanomaly.ledger.headings import CREDIT_WORDS, DEBIT_WORDS
-from finanomaly.ledger.table import LedgerTable, distinct
+from finanomaly.ledger.headings import CREDIT_WORDS, DEBIT_WORDS, figure_headings
+from finanomaly.ledger.printed import TOTAL
+from finanomaly.ledger.table import LedgerTable, rows_set_aside
 from finanomaly.statements.reading.options import Question, ReadOptions
 from finanomaly.statements.reading.values.numbers import parse_numbers
 from finanomaly.statements.reading.values.text import each_distinct, squash
 
 MIN_ENTRIES = 100
-OVERLONG, UNREADABLE = "More cells than the header", "Amount can't be read"
-NO_AMOUNT, TOTAL = "No amount", "A total, not an entry"
-_TOTAL = r"(grand |sub-?)?(totals?|sum|summe|gesamt|spolu|celkem|合计|总计)\b.*"
+UNREADABLE, NO_AMOUNT = "Amount can't be read", "No amount"
+_DEBIT_MARK, _CREDIT_MARK = r"(?i)\s*dr\.?$", r"(?i)\s*cr\.?$"
 _MOST_UNREADABLE = 0.1
 
 
@@ -63,9 +63,11 @@ class Entries:
 def read_entries(table: LedgerTable, columns: Columns, options: ReadOptions) -> Entries:
     columns = columns.checked(table)
     amounts, unreadable = _signed_amounts(table, columns, options.decimal)
+    figures = {*columns.money.values(), *figure_headings(table.text.columns)}
+    described = table.text.drop(columns=list(figures - set(columns.attributes)))
     causes = np.select(
-        [table.overlong, unreadable, np.isnan(amounts), _totals(table, columns)],
-        [OVERLONG, UNREADABLE, NO_AMOUNT, TOTAL],
+        [unreadable, np.isnan(amounts), described.isna().all(axis=1)],
+        [UNREADABLE, NO_AMOUNT, TOTAL],
         "",
     )
     kept = causes == ""
@@ -82,14 +84,10 @@ def read_entries(table: LedgerTable, columns: Columns, options: ReadOptions) -> 
     if attributes.shape[1] < 2:
         raise InputError("These attributes are the same for every entry. Choose others.")
     facts = pd.DataFrame({"source_row": table.rows[kept], "signed_amount": amounts[kept]})
-    aside = pd.DataFrame({"source_row": table.rows[~kept], "cause": causes[~kept]})
-    return Entries(table.file, lines, facts, attributes, side_by_side(aside, table.text[~kept]))
-
-
-def side_by_side(*tables: pd.DataFrame) -> pd.DataFrame:
-    """A column of the user's that has the name of one of ours gets a number."""
-    joined = pd.concat([table.reset_index(drop=True) for table in tables], axis=1)
-    return joined.set_axis(distinct(joined.columns), axis=1)
+    aside = pd.concat([table.set_aside, rows_set_aside(table.rows, pd.Series(causes), table.text)])
+    return Entries(
+        table.file, lines, facts, attributes, aside.sort_values("source_row", ignore_index=True)
+    )
 
 
 def _signed_amounts(
@@ -120,7 +118,7 @@ def _signed_amounts(
 def _figures(
     table: LedgerTable, names: list[str], decimal: str | None
 ) -> tuple[list[Floats], Mask]:
-    read = [parse_numbers(table.cells[name]) for name in names]
+    read = [parse_numbers(_money_cells(table, name)) for name in names]
     marks = {decimal} if decimal else set().union(*(numbers.marks for numbers in read))
     unreadable = np.zeros(len(table.rows), dtype=bool)
     for name, numbers in zip(names, read, strict=True):
@@ -140,12 +138,9 @@ def _figures(
     return [numbers.values for numbers in read], unreadable
 
 
-def _totals(table: LedgerTable, columns: Columns) -> Mask:
-    """Rows with an amount and nothing else, or with little else but the word Total."""
-    others = table.text.drop(columns=list(columns.money.values()))
-    filled = others.notna().sum(axis=1).to_numpy()
-    totals = filled == 0
-    sparse = filled < np.median(filled) / 2 + 0.5
-    for _, text in others[sparse].items():
-        totals[sparse] |= text.str.fullmatch(_TOTAL, case=False).to_numpy(bool, na_value=False)
-    return np.asarray(totals)
+def _money_cells(table: LedgerTable, name: str) -> pd.Series:
+    """With 120.00 Dr and 120.00 Cr as a debit and a credit."""
+    text = table.text[name]
+    if name in table.cells and not text.str.contains(r"(?i)\d\s*[dc]r\.?$").any():
+        return table.cells[name]
+    return text.str.replace(_DEBIT_MARK, "", regex=True).str.replace(_CREDIT_MARK, "-", regex=True)

@@ -5,13 +5,23 @@ from collections.abc import Iterable
 
 from finanomaly.statements.reading.values.text import fold, squash
 
-DEBIT_WORDS = ("d", "dr", "debit", "debits", "debito", "debe", "s", "soll", "md", "madat", "借")
-CREDIT_WORDS = ("c", "cr", "credit", "credits", "credito", "haber", "h", "haben", "dal", "贷")
-_AMOUNT = (
-    "amounts?|amt|value|net|signed|betrag|montant|importe|valor|suma|castka|dmbtr|wrbtr|金额|发生额"
+DEBIT_WORDS = (
+    *("d", "dr", "debit", "debits", "debito", "debet", "debe", "dare"),
+    *("s", "soll", "md", "madat", "借"),
 )
-# A heading may go on to name a currency, as in "Debit (EUR)" or "Amount in local currency".
-_CURRENCY = r"(in)?([a-z]{3}|lc|(local|base|functional|reporting)currency)?"
+CREDIT_WORDS = (
+    *("c", "cr", "credit", "credits", "credito", "kredit", "haber", "avere"),
+    *("h", "haben", "dal", "贷"),
+)
+_AMOUNT = (
+    "amounts?|amt|value|net|signed|betrag|umsatz(ohnesollhabenkz)?|bedrag|belopp|montant|import[eo]"
+    "|valor|suma|castka|kwota|dmbtr|wrbtr|金额|发生额"
+)
+# The books' own currency, where a ledger also has each entry's.
+_HOME = "accounted|local|base|functional|reporting|accounting|hauswahrung|lcy?|dmbtr"
+# A heading may go on to name a currency, as in "Debit (EUR)" or "Amount in local cur.".
+_CURRENCY = f"(in)?([a-z]{{3}}|({_HOME}|doc(ument)?|transaction|foreign)(cur(r(ency)?)?)?)?"
+_KIND = f"({_HOME}|entered|net|signed|line|entry|transaction|posted)?"
 
 
 def _side(words: Iterable[str]) -> str:
@@ -19,15 +29,12 @@ def _side(words: Iterable[str]) -> str:
     return f"({_AMOUNT})?({either})方?({_AMOUNT})?"
 
 
-_HEADINGS = {
-    "debit": _side(DEBIT_WORDS),
-    "credit": _side(CREDIT_WORDS),
-    "amount": f"(net|signed|line|entry|transaction|posted|local|base|functional)?({_AMOUNT})",
-}
+_MONEY = {"debit": _side(DEBIT_WORDS), "credit": _side(CREDIT_WORDS), "amount": _AMOUNT}
+_OTHER_FIGURES = "(running|closing|cumulative)?(balance|saldo|solde|余额)|gross|(tax|vat)amount"
 _DATE = re.compile("date|datum|fecha|data|posted|created|entered|budat|bldat|cpudt|日期")
 _ENTRY_NUMBER = re.compile(
-    "(je|journal(entry)?|entry|doc(ument)?|voucher|trans(action)?|batch|line|beleg)"
-    "(n[or]|num(ber|mer)?|id|ref(erence)?)|voucher|belnr|凭证号"
+    "(je|journal(entry)?|entry|doc(ument)?|voucher|vch|trans(action)?|batch|line|beleg|ecriture)"
+    "(header)?(n[or]|num(ber|mer)?|id|ref(erence)?)|entry|num|voucher|belnr|凭证字?号"
 )
 
 
@@ -35,11 +42,19 @@ def money_headings(headings: Iterable[str]) -> dict[str, list[str]]:
     """The headings that could be the `amount`, the `debit` and the `credit`."""
     found: dict[str, list[str]] = {}
     for heading in headings:
-        word = squash(heading)
-        roles = (r for r, shape in _HEADINGS.items() if re.fullmatch(f"({shape}){_CURRENCY}", word))
-        if role := next(roles, None):
+        if role := next((role for role, shape in _MONEY.items() if _fits(shape, heading)), None):
             found.setdefault(role, []).append(heading)
     return found
+
+
+def figure_headings(headings: Iterable[str]) -> list[str]:
+    """Those of the money, and of other figures such as a running balance."""
+    return [name for name in headings if money_headings([name]) or _fits(_OTHER_FIGURES, name)]
+
+
+def in_home_currency(headings: list[str]) -> list[str]:
+    """Those that say so, or else all of them."""
+    return [name for name in headings if re.search(_HOME, squash(name))] or headings
 
 
 def is_entry_number_heading(heading: str) -> bool:
@@ -48,3 +63,7 @@ def is_entry_number_heading(heading: str) -> bool:
 
 def is_date_heading(heading: str) -> bool:
     return _DATE.search(fold(heading)) is not None
+
+
+def _fits(shape: str, heading: str) -> bool:
+    return re.fullmatch(f"{_KIND}({shape}){_CURRENCY}", squash(heading)) is not None

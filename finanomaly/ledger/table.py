@@ -10,9 +10,10 @@ from tempfile import TemporaryDirectory
 import numpy as np
 import pandas as pd
 
-from finanomaly.arrays import Ints, Mask
+from finanomaly.arrays import Ints
 from finanomaly.errors import InputError
 from finanomaly.ledger.headings import money_headings
+from finanomaly.ledger.printed import continued, report_rows, sections
 from finanomaly.statements.reading.formats.delimited import open_delimited
 from finanomaly.statements.reading.formats.parquet import open_parquet
 from finanomaly.statements.reading.formats.sheet import Sheet
@@ -22,16 +23,22 @@ from finanomaly.statements.reading.limits import COMMAND_LINE, Limits
 from finanomaly.statements.reading.options import Question, ReadOptions
 from finanomaly.statements.reading.values.text import as_text, fold, squash
 
+OVERLONG, SECTION = "More cells than the header", "Section"
+
 
 @dataclass(frozen=True, eq=False)
 class LedgerTable:
-    """`cells` are as the file has them, and `text` trimmed. `rows` are the file's row numbers."""
+    """The rows that may be entries: `cells` as the file has them, and `text` tidied.
+
+    `rows` are the file's row numbers. `set_aside` has the other rows, with their cause.
+    """
 
     file: str
     cells: pd.DataFrame
     text: pd.DataFrame
     rows: Ints
-    overlong: Mask
+    set_aside: pd.DataFrame
+    remarks: tuple[str, ...]
 
     @cached_property
     def values(self) -> pd.DataFrame:
@@ -60,13 +67,33 @@ def open_table(path: Path, options: ReadOptions, limits: Limits = COMMAND_LINE) 
     cells = pd.DataFrame(dict(zip(names, body.columns, strict=False)))
     text = pd.DataFrame({name: as_text(column) for name, column in cells.items()})
     filled = text.notna()
-    rows = filled.any(axis=1).to_numpy()
-    kept = [name for name, any_ in filled.any().items() if any_ or name in headings]
-    if not rows.any():
+    ruled = filled.sum(axis=1) == 1
+    ruled[ruled] = text[ruled].stack().dropna().str.fullmatch("[-=_]+").to_numpy(bool)
+    if not (written := filled.any(axis=1) & ~ruled).any():
         raise InputError(f"{sheet.file} has no entries under its header.")
-    cells, text = (table.loc[rows, kept].reset_index(drop=True) for table in (cells, text))
-    overlong = np.zeros_like(rows) if body.overlong is None else body.overlong
-    return LedgerTable(sheet.file, cells, text, body.rows[rows], overlong[rows])
+    text = text.loc[written, filled[written].any() | text.columns.isin(headings)]
+    causes = report_rows(text)
+    if body.overlong is not None:
+        causes[body.overlong[written]] = OVERLONG
+    if (entries := causes.index[causes == ""]).empty:
+        raise InputError(f"{sheet.file} has only totals and headings under its header.")
+    lines, remarks = _completed(text, causes)
+    lines = lines.loc[:, lines.notna().any() | lines.columns.isin(headings)]
+    aside = rows_set_aside(body.rows[written], causes, text)
+    cells = cells.loc[entries].reset_index(drop=True)
+    return LedgerTable(sheet.file, cells, lines, body.rows[entries], aside, remarks)
+
+
+def rows_set_aside(rows: Ints, causes: pd.Series, text: pd.DataFrame) -> pd.DataFrame:
+    aside = (causes != "").to_numpy()
+    facts = pd.DataFrame({"source_row": rows[aside], "cause": causes[aside].to_numpy()})
+    return side_by_side(facts, text[aside])
+
+
+def side_by_side(*tables: pd.DataFrame) -> pd.DataFrame:
+    """A column of the user's that has the name of one of ours gets a number."""
+    joined = pd.concat([table.reset_index(drop=True) for table in tables], axis=1)
+    return joined.set_axis(distinct(joined.columns), axis=1)
 
 
 def distinct(names: Iterable[str]) -> list[str]:
@@ -80,6 +107,17 @@ def distinct(names: Iterable[str]) -> list[str]:
             numbered = f"{name} ({uses[name] + 1})"
         result.append(numbered)
     return result
+
+
+def _completed(text: pd.DataFrame, causes: pd.Series) -> tuple[pd.DataFrame, tuple[str, ...]]:
+    """The entries, each with what a report prints only once above it, and what was added."""
+    lines, remarks = text[causes == ""], []
+    if filled_in := continued(lines):
+        remarks.append(f"A line with no date takes {', '.join(filled_in)} from the line above.")
+    if (above := sections(text, causes)) is not None:
+        filled_in[name := distinct([*lines.columns, SECTION])[-1]] = above
+        remarks.append(f"The heading above each entry is read as its {name}.")
+    return pd.DataFrame(dict(lines.items()) | filled_in).reset_index(drop=True), tuple(remarks)
 
 
 def _categories(text: pd.Series) -> pd.Categorical:

@@ -6,6 +6,7 @@ from finanomaly.errors import InputError
 from finanomaly.ledger.columns import Columns, propose
 from finanomaly.ledger.table import open_table
 from finanomaly.statements.reading.options import Question, ReadOptions
+from tests.ledger.exports import ENTRIES, LAYOUTS, exported, quickbooks_journal, xero
 from tests.ledger.made_up import entries_in, ledger, saved
 
 LEDGER = ledger(126).head(120)
@@ -65,7 +66,7 @@ def test_a_european_export_with_a_title_and_a_total_reads_the_same(tmp_path):
     assert entries.reconciliation.to_dict() == {
         "Read": 121,
         "Scored": 120,
-        "A total, not an entry": 1,
+        "A total or a balance": 1,
     }
     assert_same(entries, tmp_path)
 
@@ -76,6 +77,45 @@ def test_typed_files_read_the_same(tmp_path, suffix):
     write = frame.to_excel if suffix == "xlsx" else frame.to_parquet
     write(path := tmp_path / f"ledger.{suffix}", index=False)
     assert_same(entries_in(path), tmp_path)
+
+
+@pytest.mark.parametrize("layout", LAYOUTS)
+def test_an_accounting_packages_export_gives_its_entries_and_nothing_else(tmp_path, layout):
+    entries = entries_in(exported(layout, tmp_path))
+    np.testing.assert_allclose(entries.amounts, ENTRIES["Amount"])
+    groupings = [values.factorize()[0].tolist() for _, values in entries.attributes.items()]
+    for name in ("Account", "Preparer", "Source"):
+        assert ENTRIES[name].factorize()[0].tolist() in groupings
+    saturdays = (entries.attributes == "on a Saturday").any(axis=1)
+    assert np.flatnonzero(saturdays).tolist() == ([] if layout.__name__ == "datev" else [0, 1])
+
+
+def test_what_is_taken_from_the_rows_above_is_said(tmp_path):
+    grouped, journal = (
+        open_table(exported(layout, tmp_path), ReadOptions())
+        for layout in (xero, quickbooks_journal)
+    )
+    assert grouped.remarks == ("The heading above each entry is read as its Section.",)
+    assert (grouped.text["Section"][0], grouped.rows[0]) == ("4000 Sales", 9)
+    assert grouped.set_aside["cause"].value_counts().tolist() == [12, 4]
+    assert "takes Date, Transaction Type, Num from the line above" in journal.remarks[0]
+
+
+def test_an_entry_that_speaks_of_a_total_or_lacks_its_date_stays_as_it_is(tmp_path):
+    frame = LEDGER[["Date", *LEDGER.columns.drop("Date")]].copy()
+    frame.loc[:2, "Source"] = ["Opening balance", "Total", "Total Energies"]
+    frame.loc[1:2, "Preparer"] = frame.loc[5, "Date"] = None
+    entries = entries_in(saved(frame, tmp_path))
+    assert len(entries) == 120
+    assert entries.attributes["Date"][5] == "(blank)"
+
+
+def test_totals_are_found_under_money_headings_that_had_to_be_stated(tmp_path):
+    frame = DESCRIBED.assign(In=DEBITS, Out=CREDITS).astype({"Entry": "str"})
+    totals = pd.DataFrame({"Entry": [None, "Total"], "In": [5, 5], "Out": [5, 5]})
+    entries = entries_in(saved(pd.concat([frame, totals]), tmp_path), Columns(None, "In", "Out"))
+    assert entries.set_aside["cause"].tolist() == ["A total or a balance"] * 2
+    assert_same(entries, tmp_path)
 
 
 def test_rows_without_a_usable_amount_are_set_aside_with_their_cause(tmp_path):

@@ -66,6 +66,8 @@ def _choose_and_start(upload: Upload, on_start: Callable[[], None]) -> None:
         placeholder="",
         alt="The ledger's first rows",
     )
+    if table.remarks:
+        st.caption(plain(" ".join(table.remarks)))
     columns = _choose_columns(
         table, upload.columns or proposed, f"{upload.file} {list(table.text)}"
     )

@@ -1,0 +1,82 @@
+"""What a ledger printed as a report has besides entries: totals, headings and lines left blank."""
+
+import numpy as np
+import pandas as pd
+
+from finanomaly.arrays import Mask
+from finanomaly.ledger.headings import (
+    figure_headings,
+    is_date_heading,
+    is_entry_number_heading,
+    money_headings,
+)
+
+TOTAL, HEADING = "A total or a balance", "A heading or a note"
+_TOTAL = (
+    r"(grand |sub-? ?|account |report |period )?totals?|totaux|totale|totaal|sum|summe|gesamt"
+    r"|zwischensumme|sumas?|spolu|celkem|razem|.{0,3}[合总小累]计"
+)
+_BALANCE = (
+    r"(\w+ )?(balance|saldo|solde)( \w+| [bc]/[fd])?|(balance )?(brought|carried) forward"
+    r"|net (movement|change)|(anfangs|end)(saldo|bestand)|saldovortrag|übertrag|suma y sigue"
+    r"|.{0,2}余额|上年结转|\*+"
+)
+# A column is usual if this share of the entries fill it.
+_USUALLY = 0.99
+# Blank dates are the report's layout, and no oddity, from this share of the lines.
+_OFTEN = 0.25
+
+
+def report_rows(text: pd.DataFrame) -> pd.Series:
+    """`TOTAL` or `HEADING` for each row that is no entry, and "" for the rest.
+
+    An entry may well say "Total" or "Opening balance", so a total must also lack what entries have.
+    """
+    described = text.drop(columns=figure_headings(text.columns))
+    named = _matching(described, f"({_TOTAL}|{_BALANCE}):?")
+    begun = _matching(described, f"({_TOTAL})[ :].*")
+    filled = described.notna() & ~named & ~begun
+    has_money = text[[name for name in text if money_headings([name])]].notna().any(axis=1)
+    plain = filled.any(axis=1) & ~(named | begun).any(axis=1)
+    sure = has_money if has_money.any() else filled.sum(axis=1) > 2
+    usual = filled.columns[filled[plain & sure].mean() >= _USUALLY]
+
+    says_total = named.any(axis=1) | (begun.any(axis=1) & (filled[usual].mean(axis=1) <= 0.5))
+    numbered = filled[list(filter(is_entry_number_heading, filled))].any(axis=1)
+    totals = says_total & described[usual].isna().any(axis=1) & ~numbered
+    bare = has_money & ~filled.any(axis=1) & (len(usual) > 0)
+    header = (text == text.columns.to_numpy()).sum(axis=1) > text.notna().sum(axis=1) / 2
+    lone = (filled.sum(axis=1) == 1) & ~has_money & (len(usual) > 1)
+    return pd.Series(np.select([totals | bare, header | lone], [TOTAL, HEADING], ""), text.index)
+
+
+def sections(text: pd.DataFrame, causes: pd.Series) -> pd.Series | None:
+    """The heading, such as an account, that each row stands under, if every entry has one."""
+    described = text[causes == HEADING].drop(columns=figure_headings(text.columns))
+    titles = described[described.notna().sum(axis=1) == 1].stack().dropna().droplevel(1)
+    titles = titles[~titles.astype("str").str.contains(r"^(?:page|seite|strana) \d", case=False)]
+    above = titles.astype("str").reindex(text.index).ffill()[causes == ""]
+    return above if above.notna().all() and above.nunique() > 1 else None
+
+
+def continued(text: pd.DataFrame) -> dict[str, pd.Series]:
+    """The columns, filled in, that a journal has only on its first line, as its date shows."""
+    money = money_headings(text.columns)
+    dates = [name for name in text.columns[:4] if is_date_heading(name)]
+    if not money or not dates:
+        return {}
+    later: Mask = text[dates].isna().all(axis=1).to_numpy()
+    if later[0] or later.mean() < _OFTEN:
+        return {}
+    first_lines = np.flatnonzero(~later)[np.cumsum(~later) - 1]
+    described = text.drop(columns=figure_headings(text.columns))
+    return {
+        name: column.iloc[first_lines].set_axis(text.index)
+        for name, column in described.items()
+        if column[later].isna().all() and column.notna().any()
+    }
+
+
+def _matching(text: pd.DataFrame, pattern: str) -> pd.DataFrame:
+    matches = {name: cells.str.fullmatch(pattern, case=False) for name, cells in text.items()}
+    return pd.DataFrame(matches, text.index, dtype=bool)
