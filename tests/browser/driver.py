@@ -1,5 +1,6 @@
 """A server, a browser, and the things a user does with them."""
 
+import math
 import os
 import shutil
 import socket
@@ -12,13 +13,15 @@ from unittest import mock
 from urllib.parse import urlsplit
 
 from playwright.sync_api import expect, sync_playwright
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from finanomaly.engagement.catalogue import create_engagement, list_engagements, open_engagement
 from finanomaly.engagement.store import LOCAL_USER
 
 CHECKOUT = Path(__file__).parents[2]
 STREAMLIT_RUN = (sys.executable, "-m", "streamlit", "run", str(CHECKOUT / "app.py"))
-PATIENCE_SECONDS = 90
+PATIENCE_SECONDS, _DRAWING_SECONDS = 90, 0.3
 expect.set_options(timeout=PATIENCE_SECONDS * 1000)
 
 # True once the script has been at rest, with nothing left to draw, for a moment.
@@ -91,10 +94,28 @@ class Dashboard:
 
     def __init__(self, page, server, engagement=None):
         self.page, self.server, self.engagement = page, server, engagement
-        self.outside_requests, self.faults = [], []
+        self.outside_requests, self._answered_at = [], 0
         page.set_default_timeout(PATIENCE_SECONDS * 1000)
         page.on("request", lambda request: self._note(request.url))
-        page.on("websocket", lambda connection: self._note(connection.url))
+        page.on("websocket", self._listen)
+
+    def _listen(self, connection):
+        """The page looks at rest until a busy server starts on a click, so watch their messages."""
+
+        def sent(frame):
+            message = BackMsg.FromString(frame)
+            if message.HasField("rerun_script") and not message.rerun_script.is_auto_rerun:
+                self._answered_at = math.inf
+
+        def received(frame):
+            message = ForwardMsg.FromString(frame)
+            more_to_come = message.script_finished == ForwardMsg.FINISHED_EARLY_FOR_RERUN
+            if message.HasField("script_finished") and not more_to_come:
+                self._answered_at = min(self._answered_at, time.monotonic())
+
+        self._note(connection.url)
+        connection.on("framesent", sent)
+        connection.on("framereceived", received)
 
     def _note(self, url):
         address = urlsplit(url)
@@ -115,29 +136,50 @@ class Dashboard:
 
     def go(self, title):
         """Switch page in the sidebar."""
-        self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title).click()
+        link = self.page.get_by_test_id("stSidebarNavLink").filter(has_text=title)
+        link.click()
+        expect(link).to_have_attribute("aria-current", "page")
         self.settle()
 
+    def until(self, condition):
+        """Wait for something that Playwright's `expect` can't see, such as the store's state."""
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not condition():
+            assert time.monotonic() < deadline, self.text() + self.server.log.read_text()[-4000:]
+            self.page.wait_for_timeout(50)
+
     def settle(self):
+        """Wait until the server has answered every click, and the answer is drawn."""
         self.page.evaluate("window.restingSince = 0")
-        self.page.wait_for_function(_SETTLED, polling=50)
+        self.until(
+            lambda: (
+                self.page.wait_for_function(_SETTLED, polling=50)
+                and time.monotonic() > self._answered_at + _DRAWING_SECONDS
+            )
+        )
         faults = self.page.get_by_test_id("stException").or_(
             self.page.get_by_text("Something went wrong")
         )
-        self.faults += faults.all_inner_texts()
-        assert not self.faults, self.server.log.read_text()[-4000:]
+        assert not faults.all_inner_texts(), self.server.log.read_text()[-4000:]
 
     def button(self, label):
         return self.page.get_by_role("button", name=label).filter(visible=True).first
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).filter(visible=True).first
+
+    def figure(self, label):
+        """The value of a headline figure."""
+        metric = self.page.get_by_test_id("stMetric").filter(has_text=label).first
+        return metric.get_by_test_id("stMetricValue")
 
     def click(self, label):
         self.button(label).click()
         self.settle()
 
     def fill(self, label, text):
-        field = self.page.get_by_label(label, exact=True).filter(visible=True).first
-        field.fill(text)
-        field.blur()
+        self.field(label).fill(text)
+        self.field(label).blur()
         self.settle()
 
     def choose(self, label, option):
@@ -169,6 +211,9 @@ class Dashboard:
 
     def see(self, text):
         expect(self.page.get_by_text(text).filter(visible=True).first).to_be_visible()
+
+    def see_no(self, text):
+        expect(self.page.locator("body")).not_to_contain_text(text)
 
     def text(self):
         """All the words on the page, without the joiners that keep users' text from linking."""

@@ -40,6 +40,9 @@ def test_train_switch_page_cancel_train_again_download_load_and_open_a_heatmap(a
     app.see("Run 2: attention-lstm")
     app.see("learnt from planted misstatements")
     assert len(training_losses(app.engagement, 2)) == 2
+    # The page is drawn once more when the job ends, which would cut a download short.
+    app.see_no("This carries on")
+    app.settle()
     downloaded = app.download("Download model")
     assert load_model(downloaded).detector.settings.epochs == 2
 

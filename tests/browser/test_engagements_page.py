@@ -1,5 +1,3 @@
-from playwright.sync_api import expect
-
 from finanomaly.engagement.catalogue import list_engagements
 from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.store import LOCAL_USER
@@ -15,18 +13,19 @@ def test_an_engagement_from_rename_to_delete(app):
     first, _ = (screened(app.engagement, simulate(40, 3), "cluster", seed=s) for s in (1, 2))
     app.open("engagements")
     app.click("Use")
-    assert current_run(app.engagement) == first
+    app.until(lambda: current_run(app.engagement) == first)
 
     app.click("Rename")
     app.fill("New name", "Hospitals 2024")
     app.click("Save")
+    app.see_no("Test engagement")
+    app.settle()
     exported = app.download("Export")
     assert exported.name == "Hospitals 2024.zip"
 
     app.click("Archive")
-    expect(app.page.locator("body")).not_to_contain_text("Run 1")
-    app.settle()
-    assert listed()["Hospitals 2024"].archived
+    app.until(lambda: listed()["Hospitals 2024"].archived)
+    app.see_no("Run 1")
     app.click("Reopen")
     app.see("Run 1: cluster")
     app.settle()
@@ -38,9 +37,9 @@ def test_an_engagement_from_rename_to_delete(app):
     app.fill("Type its name to confirm", "Hospitals 2024")
     app.click("Delete for good")
     # The uploader belongs to the open engagement, so wait for the page to have moved on.
-    expect(app.page.locator("body")).not_to_contain_text("Hospitals 2024")
+    app.see_no("Hospitals 2024")
+    app.until(lambda: not app.engagement.folder.exists())
     app.settle()
-    assert not app.engagement.folder.exists()
 
     app.upload(exported)
     app.see("Run 2: cluster")
@@ -50,4 +49,4 @@ def test_an_engagement_from_rename_to_delete(app):
     app.fill("Name of the new engagement", "Next client")
     app.click("Create")
     app.see("Nothing screened yet")
-    assert next(iter(listed())) == "Next client"
+    app.until(lambda: next(iter(listed())) == "Next client")

@@ -4,27 +4,35 @@ import re
 
 import pandas as pd
 import pytest
+from playwright.sync_api import expect
 
-from finanomaly.cli import main
 from finanomaly.engagement.runs import load_run
 from finanomaly.screening.population import population
 from tests.browser.driver import Server, visitor
+from tests.commands import finanomaly
 from tests.engagements import confirmed, screened
 from tests.screened import FORMULA, MARKUP, awkward_register, register
 
 
-def figure(app, label):
-    metric = app.page.get_by_test_id("stMetric").filter(has_text=label).first
-    return metric.get_by_test_id("stMetricValue").inner_text()
+def counted(app, label):
+    return int(app.figure(label).inner_text())
 
 
 def typed(app, label):
-    return float(app.page.get_by_label(label, exact=True).input_value())
+    return float(app.field(label).input_value())
+
+
+def set_threshold(app, label, text):
+    before = app.figure("Flagged for review").inner_text()
+    app.fill(label, text)
+    expect(app.figure("Flagged for review")).not_to_have_text(before)
+    app.settle()
 
 
 def view_first_firm(app):
     """Tables are drawn on a canvas, so the first row's button is found by its place."""
     table = app.page.get_by_test_id("stDataFrame").first
+    table.locator("td").first.wait_for(state="attached")
     table.hover(position={"x": 24, "y": 50})
     table.click(position={"x": 26, "y": 50}, delay=100)
     app.page.wait_for_url("**/firm?*")
@@ -44,17 +52,19 @@ def test_the_hospital_files_from_upload_to_list_and_through_a_restart(browser, r
         app.open()
         app.upload(*files)
         app.click("Confirm and screen")
-        app.see("Flagged for review")
+        expect(app.figure("Flagged for review")).to_be_visible()
         app.settle()
-        assert figure(app, "Reports read") == "30,564"
+        expect(app.figure("Reports read")).to_have_text("30,564")
         scored, set_aside = re.search(r"([\d,]+) scored, ([\d,]+) set aside", app.text()).groups()
         assert int(scored.replace(",", "")) + int(set_aside.replace(",", "")) == 30_564
 
         at_first = typed(app, "Number of firms")
         app.page.get_by_role("slider").press("PageDown")
+        app.until(
+            lambda: typed(app, "Number of firms") == counted(app, "Flagged for review") > at_first
+        )
         app.settle()
-        assert typed(app, "Number of firms") == int(figure(app, "Flagged for review")) > at_first
-        app.fill("Top share, %", "2")
+        set_threshold(app, "Top share, %", "2")
         listed = app.download("CSV").read_bytes()
 
         app.go("Breakdown")
@@ -69,11 +79,10 @@ def test_the_hospital_files_from_upload_to_list_and_through_a_restart(browser, r
         server.kill()
         server.start()
         app.open("screening")
-        assert typed(app, "Top share, %") == 2
+        app.until(lambda: typed(app, "Top share, %") == 2)
         assert app.download("CSV").read_bytes() == listed
 
-    with pytest.raises(SystemExit, match="0"):
-        main(["screen", *map(str, files), "--top", "2%", "-o", str(tmp_path / "flagged.csv")])
+    assert finanomaly("screen", *files, "--top", "2%", "-o", tmp_path / "flagged.csv") == 0
     assert (tmp_path / "flagged.csv").read_bytes() == listed
 
 
@@ -83,16 +92,18 @@ def test_the_views_of_the_threshold_stay_in_step_and_runs_can_be_compared(app):
     ranked = population(load_run(app.engagement, run.id)).index
     app.open("screening")
     app.fill("Number of firms", "20")
-    assert typed(app, "Minimum index") == pytest.approx(ranked[19], abs=0.005)
-    assert typed(app, "Top share, %") == pytest.approx(2000 / len(ranked), abs=0.005)
+    app.until(lambda: typed(app, "Minimum index") == pytest.approx(ranked[19], abs=0.005))
+    app.until(lambda: typed(app, "Top share, %") == pytest.approx(2000 / len(ranked), abs=0.005))
 
     app.click("Materiality")
     app.fill("Hide amounts below", "1000000")
+    app.see("Materiality: 1,000,000")
     app.page.keyboard.press("Escape")
+    app.settle()
     assert pd.read_csv(app.download("Filtered list"))["amount_involved"].min() >= 1e6
 
     app.tab("What changed")
-    assert int(figure(app, "Newly flagged")) + int(figure(app, "Still flagged")) == 20
+    app.until(lambda: counted(app, "Newly flagged") + counted(app, "Still flagged") == 20)
 
 
 def test_awkward_names_stay_text_on_every_page_and_in_the_downloads(app):
@@ -101,20 +112,20 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_downloads(app):
     screened(app.engagement, awkward_register())
 
     def shows_as_text(*names):
-        assert all(name in app.text() for name in names)
+        app.until(lambda: all(name in app.text() for name in names))
         assert (
             not app.page.locator("img[alt='x']").or_(app.page.get_by_text("z", exact=True)).count()
         )
 
     app.open("screening")
-    app.fill("Number of firms", "20")
+    set_threshold(app, "Number of firms", "20")
     assert set(pd.read_csv(app.download("CSV"))["name"]) == {f"'{FORMULA}", MARKUP}
     assert set(pd.read_excel(app.download("Excel"), engine="calamine")["name"]) == {FORMULA, MARKUP}
     # The table's own download would write formulas as they are.
     app.page.get_by_test_id("stDataFrame").hover(position={"x": 300, "y": 50})
-    offered = app.page.get_by_role("button", name=re.compile("Fullscreen|Download as CSV"))
-    labels = {button.get_attribute("aria-label").partition(":")[0] for button in offered.all()}
-    assert labels == {"Fullscreen"}
+    tools = app.page.get_by_test_id("stDataFrame")
+    expect(tools.locator("[aria-label^='Fullscreen']")).to_be_visible()
+    expect(tools.locator("[aria-label^='Download']")).to_have_count(0)
     app.go("Breakdown")
     click_first_group(app)
     shows_as_text(FORMULA, MARKUP)
@@ -124,6 +135,7 @@ def test_awkward_names_stay_text_on_every_page_and_in_the_downloads(app):
     shows_as_text(FORMULA, MARKUP)
     for firm in awkward_register().rows.drop_duplicates("name").itertuples():
         app.open(f"firm?firm={firm.firm}")
+        expect(app.page.locator("h1")).to_be_visible()
         assert app.page.locator("h1").inner_text().replace("\u2060", "") == firm.name
     app.click("Find a firm")
     shows_as_text(FORMULA, MARKUP)
@@ -136,4 +148,4 @@ def test_one_client_has_figures_and_is_told_why_there_is_no_index(app):
     app.see("There is no anomaly index")
     app.see("Return on assets")
     app.tab("Forensic scores")
-    assert re.fullmatch(r"−?\d+\.\d{3}", figure(app, "Beneish M"))
+    expect(app.figure("Beneish M")).to_have_text(re.compile(r"^−?\d+\.\d{3}$"))

@@ -1,5 +1,7 @@
 import tomllib
 
+from playwright.sync_api import expect
+
 from finanomaly.charts.theme import SERIES
 from finanomaly.engagement.catalogue import create_engagement, rename_engagement
 from finanomaly.engagement.jobs import jobs
@@ -16,6 +18,7 @@ def test_every_empty_page_says_what_to_do_next(app):
     app.open("breakdown")
     for title in ("Detector", "Screening", "Firm", "Breakdown", "Evaluation", "Workpaper"):
         app.go(title)
+        expect(app.page.locator("h1")).to_have_text(title)
         app.see("No statements yet")
     app.page.get_by_role("link", name="Go to Statements").click()
     app.see("Did it read my files right?")
@@ -24,7 +27,7 @@ def test_every_empty_page_says_what_to_do_next(app):
 def test_users_text_stays_text(app):
     rename_engagement(app.engagement, HOSTILE)
     app.open("engagements")
-    assert app.text().count(HOSTILE) == 3
+    app.until(lambda: app.text().count(HOSTILE) == 3)
     assert not app.page.locator("a[href*='example.com'], img[alt='x'], .katex").count()
 
 
@@ -51,6 +54,7 @@ def test_training_outlives_the_tab_and_the_server(browser, tmp_path):
         with visitor(browser, server) as app:
             app.open("detector")
             app.see("Run 2: auto")
+            app.until(lambda: not jobs(engagement)[0].active)
     assert (jobs(engagement)[0].state, current_run(engagement).detector) == ("done", "auto")
 
 

@@ -9,7 +9,7 @@ from http.client import HTTPConnection
 import pytest
 
 from finanomaly.engagement.catalogue import list_engagements, open_engagement, rename_engagement
-from finanomaly.engagement.members import remove_member
+from finanomaly.engagement.members import members, remove_member
 from finanomaly.engagement.store import User
 from finanomaly.statements.simulator import simulate
 from tests.browser.driver import CHECKOUT, Server, free_port, visitor, wait_for_port
@@ -88,6 +88,7 @@ def test_an_engagement_is_open_only_to_its_members(browser, team_server):
         first.tab("Members")
         first.fill("Email address", OTHER.id)
         first.click("Add member")
+        first.until(lambda: OTHER.id in members(engagement))
         second.open(f"engagements?engagement={engagement.id}")
         second.see("Confidential client")
         with second.page.expect_download() as started:
@@ -99,7 +100,7 @@ def test_an_engagement_is_open_only_to_its_members(browser, team_server):
 
         first.button("Sign out").click()
         first.page.wait_for_url(lambda url: "engagements" not in url)
-        assert first.page.request.get(address).status == 404
+        first.until(lambda: first.page.request.get(address).status == 404)
 
 
 def fetch(server, path="/", **headers):

@@ -1,19 +1,15 @@
 """From an upload to a signed workpaper that someone else can re-perform."""
 
-import pandas as pd
-import pytest
+import re
 
-from finanomaly.cli import main
+import pandas as pd
+from playwright.sync_api import expect
+
 from finanomaly.engagement.review import present_reviews
 from finanomaly.engagement.statements import load_panel
 from tests.archives import members_of, with_figure_altered, zipped
+from tests.commands import finanomaly
 from tests.screened import MARKUP, register
-
-
-def verify(archive):
-    with pytest.raises(SystemExit) as ended:
-        main(["verify", str(archive)])
-    return ended.value.code
 
 
 def test_upload_review_sign_and_verify(app, tmp_path, capsys):
@@ -22,15 +18,15 @@ def test_upload_review_sign_and_verify(app, tmp_path, capsys):
     app.open()
     app.upload(tmp_path / "clients.csv")
     app.click("Confirm and screen")
-    app.see("Flagged for review")
+    expect(app.figure("Flagged for review")).to_be_visible()
 
     app.go("Firm")
     app.choose("Disposition", "Misstatement confirmed")
     # Straight on to the next firm, without leaving the note first.
-    app.page.get_by_label("Note", exact=True).fill(MARKUP)
+    app.field("Note").fill(MARKUP)
     app.click("Next")
-    app.see("2 of ")
-    assert app.page.get_by_label("Note", exact=True).input_value() == ""
+    expect(app.figure("Rank")).to_have_text(re.compile("^2 of "))
+    expect(app.field("Note")).to_have_value("")
 
     app.go("Workpaper")
     app.choose("Disposition", "Explained")
@@ -41,17 +37,18 @@ def test_upload_review_sign_and_verify(app, tmp_path, capsys):
 
     app.tab("Report and sign-off")
     app.fill("Reason for the threshold", "Time for three visits")
-    app.page.get_by_label("Preparer's name").fill("Ann Lee")
+    app.field("Preparer's name").fill("Ann Lee")
     app.click("Sign as preparer")
-    app.page.get_by_label("Reviewer's name").fill("Bo Chen")
+    app.field("Reviewer's name").fill("Bo Chen")
     app.click("Sign as reviewer")
     app.see("Reviewed by Bo Chen")
+    app.settle()
     report = app.download("Signed report")
     sheets = pd.read_excel(app.download("Signed workbook"), sheet_name=None, engine="calamine")
     assert sheets["Sign-off"]["name"].tolist() == ["Ann Lee", "Bo Chen"]
     app.go("Screening")
     app.see("Version 1 of the workpaper is signed")
-    assert not app.page.get_by_role("slider").count()
+    expect(app.page.get_by_role("slider")).to_have_count(0)
     app.go("Engagements")
     archive = app.download("Export")
 
@@ -63,11 +60,11 @@ def test_upload_review_sign_and_verify(app, tmp_path, capsys):
     assert all(text in words for text in ("Ann Lee", "Bo Chen", "Time for three visits", MARKUP))
     assert requested == [report.as_uri()]
 
-    assert verify(archive) == 0
+    assert finanomaly("verify", archive) == 0
     assert "Signed version 1" in capsys.readouterr().out
     altered = with_figure_altered(
         members_of(archive.read_bytes()), "clients.csv", 5, "revenue", lambda amount: amount + 1
     )
     archive.write_bytes(zipped(altered))
-    assert verify(archive) == 1
+    assert finanomaly("verify", archive) == 1
     assert rows["firm"][5] in capsys.readouterr().out

@@ -1,6 +1,8 @@
 import errno
 import shutil
 import sqlite3
+import subprocess
+import sys
 import time
 from types import SimpleNamespace
 
@@ -10,13 +12,24 @@ import pytest
 from finanomaly.detectors.contract import Progress
 from finanomaly.engagement import worker
 from finanomaly.engagement.catalogue import create_engagement, delete_engagement
-from finanomaly.engagement.job_queue import job_process
+from finanomaly.engagement.job_queue import job_process, join_queue
 from finanomaly.engagement.jobs import cancel_job, jobs, start_job
 from finanomaly.engagement.problems import DISK_FULL, describe_problem
 from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.store import LOCAL_USER
 from finanomaly.errors import InputError
 from tests.engagements import confirmed
+
+
+@pytest.fixture
+def busy_machine(monkeypatch):
+    """Other work holds the only place, so a job can't end before the test has acted on it."""
+    monkeypatch.setenv("FINANOMALY_JOBS", "1")
+    command = [sys.executable, "-c", "print(flush=True); open(0).read()", "other"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as other:
+        other.stdout.readline()
+        join_queue("other", other.pid)
+        yield
 
 
 def start_training(engagement, register):
@@ -45,11 +58,10 @@ def worked_here(engagement, monkeypatch, function):
 
 
 def test_a_job_waits_its_turn_and_runs_once_the_one_ahead_is_cancelled(
-    engagement, register, monkeypatch
+    engagement, register, busy_machine, monkeypatch
 ):
-    monkeypatch.setenv("FINANOMALY_JOBS", "1")
     ahead = start_training(engagement, register)
-    psutil.Process(ahead.pid).suspend()
+    monkeypatch.setenv("FINANOMALY_JOBS", "2")
     try:
         other = create_engagement("Other", LOCAL_USER)
         start_training(other, register)
@@ -64,7 +76,7 @@ def test_a_job_waits_its_turn_and_runs_once_the_one_ahead_is_cancelled(
     assert current_run(other).detector == "cluster"
 
 
-def test_a_killed_job_is_reported(engagement, register, monkeypatch):
+def test_a_killed_job_is_reported(engagement, register, busy_machine, monkeypatch):
     psutil.Process(start_training(engagement, register).pid).kill()
     job = wait_for(engagement, lambda job: not job.active)
     assert (job.state, "ended without warning" in job.problem) == ("failed", True)
@@ -72,7 +84,7 @@ def test_a_killed_job_is_reported(engagement, register, monkeypatch):
     assert jobs(engagement)[0].problem == DISK_FULL
 
 
-def test_deleting_an_engagement_ends_its_jobs(engagement, register):
+def test_deleting_an_engagement_ends_its_jobs(engagement, register, busy_machine):
     job = start_training(engagement, register)
     delete_engagement(engagement)
     assert job_process(job.id, job.pid) is None
