@@ -110,7 +110,7 @@ def test_too_few_labels_fall_back_to_the_lenses_and_say_so(model):
 def test_quarterly_statements_are_scored():
     quarters = simulate(firms=200, periods=10, quarterly=True)
     model = train(quarters, settings={"use_labels": False})
-    assert len(model.detector.lenses.schemes.tails) == len(SCHEMES)
+    assert model.detector.lenses.schemes.titles == [scheme.title for scheme in SCHEMES.values()]
     assert np.isfinite(Run(model, quarters).index()).mean() > 0.98
 
 

@@ -12,7 +12,6 @@ from finanomaly.detectors.auto.lenses import Lenses
 from finanomaly.detectors.contract import Detector, Progress, Summary, Training
 from finanomaly.detectors.settings import setting
 from finanomaly.features.reports import Reports
-from finanomaly.statements.schemes import SCHEMES
 from finanomaly.wording import counted, percent
 
 FIT_ROWS = 20_000
@@ -88,11 +87,11 @@ def _label_shortage(reports: Reports) -> str:
 
 
 def _summary(lenses: Lenses, ensemble: Ensemble | None, label_shortage: str) -> Summary:
-    schemes = [SCHEMES[key].title for key in lenses.schemes.tails]
+    schemes = ", ".join(lenses.schemes.titles)
     facts = {
         "Method": "Three lenses, no labels" if ensemble is None else "Ensemble trained on labels",
         "Features": str(len(lenses.scaler.features)),
-        "Schemes tested": ", ".join(schemes) or "None: they need revenue, profit and two years",
+        "Schemes tested": schemes or "None: they need revenue, profit and two years",
     }
     if ensemble is None:
         return Summary(facts, (label_shortage,) if label_shortage else ())

@@ -8,12 +8,11 @@ import pandas as pd
 
 from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.detectors.auto import ratio_lenses
-from finanomaly.detectors.auto.scheme_lens import Match, SchemeLens
+from finanomaly.detectors.auto.scheme_lens import PATTERNS, Match, SchemeLens
 from finanomaly.detectors.tails import Tail, TailsByHistory
 from finanomaly.features.history import feature_name
 from finanomaly.features.reports import Reports
 from finanomaly.features.scaling import PeerScaler
-from finanomaly.statements.schemes import SCHEMES
 from finanomaly.wording import money
 
 # Outside its own extreme tail the scheme lens mostly sees healthy growth, so it has no say below
@@ -144,7 +143,7 @@ class Lenses:
         details = ["Needs revenue, profit and last year's figures"] * len(reports)
         for number, (key, match) in enumerate(matches.items()):
             for row in np.flatnonzero(best == number):
-                pattern = f"{SCHEMES[key].title.lower()} of about {money(match.amount[row], 1)}"
+                pattern = f"{PATTERNS[key].title.lower()} of about {money(match.amount[row], 1)}"
                 stands_out = readings.scheme[row] > _SCHEME_SURPRISES[0]
                 details[row] = f"The movements fit {pattern}" if stands_out else "No pattern fits"
         return details
