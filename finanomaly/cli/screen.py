@@ -30,11 +30,11 @@ def screen(
     from finanomaly.screening.cautions import cautions
     from finanomaly.screening.population import population
     from finanomaly.screening.run import Run
-    from finanomaly.screening.threshold import flag
+    from finanomaly.screening.threshold import chosen_threshold, flag
 
     options.check_output(output, ".csv", ".xlsx", keep=files.on_disk)
     choice = options.ModelChoice(detector, preset, settings, seed, model)
-    threshold = options.threshold(top, count, min_index)
+    threshold = chosen_threshold(top, count, min_index)
     if scheduler:
         from finanomaly.cli import on_cluster
 

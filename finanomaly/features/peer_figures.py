@@ -9,7 +9,6 @@ from finanomaly.features.indicators import Indicator
 from finanomaly.features.peers import PeerGroups
 from finanomaly.features.reports import Reports
 from finanomaly.features.scaling import FIT_ROWS, PeerScaler
-from finanomaly.statements.splits import sampled_firms
 
 MIN_PEERS = 15
 MIN_POPULATION = 5
@@ -47,7 +46,7 @@ class PeerFigures:
 
     @cached_property
     def _population(self) -> Reports:
-        return self._everyone.subset(sampled_firms(self._everyone.panel)[self._everyone.positions])
+        return self._everyone.of_sampled_firms()
 
     @cached_property
     def _groups(self) -> PeerGroups:

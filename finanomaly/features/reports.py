@@ -10,6 +10,7 @@ import pandas as pd
 from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.statements.eligibility import Eligibility
 from finanomaly.statements.panel import Panel
+from finanomaly.statements.splits import sampled_firms
 from finanomaly.statements.vocabulary import BALANCES
 
 HISTORY_YEARS = 2
@@ -57,6 +58,10 @@ class Reports:
         if len(self) <= most:
             return self
         return self.subset(np.sort(np.random.default_rng(seed).choice(len(self), most, False)))
+
+    def of_sampled_firms(self) -> Self:
+        """Those of the whole firms that stand for a large panel."""
+        return self.subset(sampled_firms(self.panel)[self.positions])
 
     def earlier(self, periods: int) -> Self:
         """The same firms' usable reports that many periods before."""

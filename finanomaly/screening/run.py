@@ -42,9 +42,11 @@ class Run:
 
     def status(self, positions: Ints) -> pd.Series:
         """`SCORED`, or why not, indexed by position."""
-        names = pd.array([SCORED, self.model.detector.not_scored_because, NO_USABLE_SIZE], "str")
-        codes = np.where(self.reports.usable[positions], np.isnan(self.index(positions)), 2)
-        return pd.Series(names.take(codes), positions)
+        status = pd.Series(SCORED, positions, dtype="str")
+        status = status.mask(
+            np.isnan(self.index(positions)), self.model.detector.not_scored_because
+        )
+        return status.where(self.reports.usable[positions], NO_USABLE_SIZE)
 
     def reasons(self, positions: Ints) -> pd.DataFrame:
         """Up to three reasons for each of these scored rows; see `reasons.explain`."""

@@ -1,5 +1,7 @@
 """Splits and samples that keep each firm's rows together."""
 
+from weakref import WeakKeyDictionary
+
 import numpy as np
 import pandas as pd
 
@@ -8,6 +10,8 @@ from finanomaly.statements.panel import Panel
 
 # Norms are no better for more firms than this. Labels are scarce, so far more of those are kept.
 SAMPLE_FIRMS, SAMPLE_LABELLED_FIRMS = 20_000, 200_000
+# Training, peer figures and cluster profiles all ask about the same panel.
+_SAMPLED: "WeakKeyDictionary[Panel, Mask]" = WeakKeyDictionary()
 
 
 def firm_folds(firm_codes: Ints, folds: int, seed: int, positive: Mask | None = None) -> Ints:
@@ -34,12 +38,18 @@ def sampled_firms(panel: Panel) -> Mask:
     """
     if panel.firm_count <= SAMPLE_FIRMS:
         return np.ones(len(panel), dtype=bool)
+    if panel not in _SAMPLED:
+        _SAMPLED[panel] = _drawn_firms(panel)[panel.firm_codes]
+    return _SAMPLED[panel]
+
+
+def _drawn_firms(panel: Panel) -> Mask:
     draws = firm_draws(panel.rows["firm"].iloc[panel.latest_positions()])
     labelled = np.zeros(len(draws), dtype=bool)
     labelled[panel.firm_codes[~np.isnan(panel.labels)]] = True
     chosen = _lowest(draws, SAMPLE_FIRMS)
     chosen[labelled] |= _lowest(draws[labelled], SAMPLE_LABELLED_FIRMS)
-    return chosen[panel.firm_codes]
+    return chosen
 
 
 def _lowest(draws: Ints, count: int) -> Mask:

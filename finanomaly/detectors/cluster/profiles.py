@@ -7,7 +7,6 @@ from finanomaly.detectors.cluster.detector import Cluster
 from finanomaly.features.history import aspect_of, indicator_of
 from finanomaly.features.indicators import Indicator
 from finanomaly.features.reports import Reports
-from finanomaly.statements.splits import sampled_firms
 
 _TRAITS, _NOTICEABLE = 3, 0.25
 _FEWEST_FIRMS = 3
@@ -35,7 +34,7 @@ def telling_indicators(detector: Cluster) -> list[Indicator]:
 
 def latest_clusters(detector: Cluster, reports: Reports) -> pd.Series:
     """The cluster of each firm's latest report, by firm code. A large panel is sampled."""
-    sample = reports.subset(sampled_firms(reports.panel)[reports.positions])
+    sample = reports.of_sampled_firms()
     latest = sample.subset(np.diff(sample.firm_codes, append=-1) != 0)
     view = detector.view("clusters", latest)
     return view["cluster"].set_axis(reports.panel.firm_codes[view["position"]])
