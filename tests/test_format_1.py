@@ -16,10 +16,19 @@ from finanomaly.engagement.verification import verify_archive
 from finanomaly.screening.run import Run
 from tests.fixtures.make_format_1 import FOLDER, statements
 
-DETECTORS = ["auto", "cluster", "autoencoder", "attention-lstm", "self-supervised", "expectation"]
+# "auto" learnt from labels; "lenses" is the same detector without.
+MODELS = [
+    "auto",
+    "lenses",
+    "cluster",
+    "autoencoder",
+    "attention-lstm",
+    "self-supervised",
+    "expectation",
+]
 
 
-@pytest.mark.parametrize("name", DETECTORS)
+@pytest.mark.parametrize("name", MODELS)
 def test_a_model_gives_its_recorded_scores(name):
     expected = pd.read_csv(FOLDER / "scores.csv")[name]
     index = Run(load_model(FOLDER / f"{name}.zip"), statements()).index()
