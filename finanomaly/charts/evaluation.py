@@ -36,6 +36,7 @@ def assessment_charts(assessment: Assessment, top_share: float) -> dict[str, go.
     }
     if assessment.board.at[title, "used_labels"]:
         charts["Calibration"] = calibration_chart(tests[title].calibration)
+    charts = {heading + assessment.mark: chart for heading, chart in charts.items()}
     if len(found := share_found(assessment.probes, title, threshold)):
         charts["Planted misstatements found"] = found_chart(found)
     return charts
@@ -52,7 +53,7 @@ def roc_chart(tests: Mapping[str, Outcomes], threshold: float) -> go.Figure:
         )
         for title, test in tests.items()
     }
-    point = cells.false_alarms / (cells.false_alarms + cells.cleared), cells.recall
+    point = cells.false_alarm_rate, cells.recall
     return _curves(curves, point, chance=(0, 1)).update_layout(
         xaxis_title="Share of clean reports flagged", yaxis_title="Share of cases found"
     )

@@ -109,28 +109,37 @@ def _print(assessment: "Assessment", figures: "pd.DataFrame", share: float, cost
     if assessment.boards["split"].nunique() > 1:
         aucs = tables.by_split(assessment).pivot_table("AUC", "Method", "Split", sort=False)
         aucs = aucs.map("{:.3f}".format, na_action="ignore").reset_index()
-        show("AUC by split. Random splits flatter: the same firms are on both sides.", aucs)
+        show("AUC by split. Random splits flatter where they put one firm on both sides.", aucs)
     for title in assessment.verdicts:
         _print_detector(assessment, title, share, costs)
 
 
 def _print_detector(assessment: "Assessment", title: str, share: float, costs: "Costs") -> None:
-    from finanomaly.evaluation import tables, thresholds
+    from finanomaly.evaluation import explanations, tables, thresholds
     from finanomaly.evaluation.planted import share_found
 
     test, validation = assessment.trial.test[title], assessment.trial.validation[title]
     threshold = thresholds.top_threshold(validation, share)
     measures = tables.threshold_measures(test, threshold)
     show(
-        f"{title} at an index of {threshold:.3g}, the top {100 * share:g}% of the validation rows",
+        f"{title} at the top {100 * share:g}% of clean validation reports{assessment.mark}",
         tables.confusion_matrix(test, threshold, assessment.planted).reset_index(names=""),
+        explanations.at_threshold_in_words(test, threshold),
         *(f"{name}: {value} ({ends})" for name, (value, ends) in measures.items()),
         thresholds.cost_advice(thresholds.cheapest_threshold(validation, costs), test, costs),
     )
     if assessment.board.at[title, "used_labels"]:
-        show(f"Calibration of {title}", tables.calibration_table(test))
+        show(
+            f"Calibration of {title}",
+            tables.calibration_table(test),
+            explanations.calibration_in_words(test),
+        )
     if len(found := share_found(assessment.probes, title, threshold)):
-        show(f"Planted misstatements that {title} finds at that index", tables.found_table(found))
+        show(
+            f"Planted misstatements that {title} finds at that index",
+            tables.found_table(found),
+            explanations.found_in_words(found, test, threshold),
+        )
 
 
 def _draw(assessment: "Assessment", share: float, path: Path) -> None:

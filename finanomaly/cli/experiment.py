@@ -30,7 +30,7 @@ def experiment(
     from finanomaly.charts.experiments import MEASURE_NAMES, experiment_chart
     from finanomaly.charts.html_page import write_charts
     from finanomaly.evaluation.experiment_catalogue import EXPERIMENTS
-    from finanomaly.evaluation.experiments import method_notes, run_experiment
+    from finanomaly.evaluation.experiments import finding, method_notes, run_experiment
     from finanomaly.evaluation.known_labels import has_labels
     from finanomaly.evaluation.tables import experiment_table, remarks
     from finanomaly.spreadsheets import write_table
@@ -50,12 +50,13 @@ def experiment(
         on_progress=progress_printer(),
     )
     table = experiment_table(results, chosen, planted)
-    notes = [*method_notes(chosen, planted, panel.simulated), *remarks(results)]
-    show(chosen.title, table, *notes)
+    title, notes = chosen.title + " (planted)" * planted, [finding(results, chosen)]
+    notes += [*method_notes(chosen, planted, panel.simulated), *remarks(results)]
+    show(title, table, *notes)
     if output:
         write_table(table, output)
     if chart:
         drawn = {
             text: experiment_chart(results, chosen, key) for key, text in MEASURE_NAMES.items()
         }
-        write_charts(chart, chosen.title, notes, drawn)
+        write_charts(chart, title, notes, drawn)

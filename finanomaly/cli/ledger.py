@@ -73,6 +73,7 @@ def ledger(
     entries = read_entries(table, columns, reading)
     options.say(*table.remarks, *columns.in_words())
     options.say(*(f"{n}: {c:,}" for n, c in entries.reconciliation.items()))
+    options.say(*(f"{name}: {total:,.2f}" for name, total in entries.control_totals.items()))
 
     screening = screen_entries(entries, chosen, seed or 0, options.progress_printer())
     ranking = Ranking(screening, DEFAULT_ALPHA if alpha is None else alpha)

@@ -10,7 +10,7 @@ from finanomaly.errors import InputError
 from finanomaly.evaluation.baselines import LABEL_FREE, LABEL_TRAINED
 from finanomaly.evaluation.contenders import Contender, DetectorContender, Fitted
 from finanomaly.evaluation.plan import Plan
-from finanomaly.evaluation.planted import NO_PROBES, PLANTED_SHARE, Planting
+from finanomaly.evaluation.planted import NO_PROBES, Planting, can_plant
 from finanomaly.evaluation.protocols import Protocol, default_protocol, paper_split
 from finanomaly.evaluation.scoreboard import scoreboard
 from finanomaly.evaluation.trial import Entry, Trial, in_stages, run_trial
@@ -18,7 +18,7 @@ from finanomaly.evaluation.verdict import Verdict, verdict
 from finanomaly.statements.panel import Panel
 from finanomaly.wording import counted, percent
 
-FEW_CASES, SUSPICIOUS_AUC = 50, 0.85
+FEW_CASES, SUSPICIOUS_AUC, CROWDED = 50, 0.85, 0.1
 PLANTED_CAUTION = (
     "These misstatements are planted. They show which schemes a detector can see, not how much "
     "real misstatement it finds, and the auto detector is built to look for the same schemes."
@@ -44,6 +44,11 @@ class Assessment:
     @property
     def board(self) -> pd.DataFrame:
         return self.boards[self.boards["split"] == self.split].set_index("title")
+
+    @property
+    def mark(self) -> str:
+        """What follows the heading of each result."""
+        return " (planted)" * self.planted
 
     @property
     def lists(self) -> str:
@@ -113,7 +118,8 @@ def _protocols(panel: Panel, plan: Plan) -> tuple[list[Protocol], list[str]]:
     try:
         protocols, refusals = [default_protocol(panel, plan.seed, plan.cutoff)], []
     except InputError as refusal:
-        raise InputError(f"{refusal} A test on planted misstatements needs no labels.") from None
+        instead = " A test on planted misstatements needs no labels." * can_plant(panel)
+        raise InputError(f"{refusal}{instead}") from None
     for name in dict.fromkeys(plan.splits):
         try:
             protocols.append(paper_split(panel, name, plan.seed))
@@ -135,10 +141,9 @@ def _cautions(panel: Panel, measured: pd.DataFrame, planted: bool) -> list[str]:
     cautions = {
         "The statements are simulated, so these figures are not evidence.": panel.simulated,
         PLANTED_CAUTION: planted,
-        f"With so few firms, {percent(rate)} of the test reports had to be altered. That flatters "
-        "precision, and caps the share that a short list can find.": (
-            planted and rate > 2 * PLANTED_SHARE
-        ),
+        f"Precision, false alarms per hit and costs assume that {percent(rate)} of reports are "
+        "misstated, as in this copy. Real cases are usually far rarer.": planted,
+        "With so many planted, a short list can't hold them all.": planted and rate > CROWDED,
         f"The test has only {counted(cases, 'case')}: go by the intervals.": cases < FEW_CASES,
         f"An AUC above {SUSPICIOUS_AUC} is rare for real misstatements. Check that no column gives "
         "the label away, and that the figures are as first filed.": (

@@ -1,7 +1,8 @@
 """What takes part in an evaluation, and the product's own detectors as such."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from importlib import import_module
 from typing import Protocol
 
 import numpy as np
@@ -9,6 +10,7 @@ import numpy as np
 from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.detectors.contract import OnProgress, quietly
 from finanomaly.detectors.model import train
+from finanomaly.detectors.neural.settings import LoopSettings
 from finanomaly.detectors.registry import detector_class
 from finanomaly.detectors.settings import with_changes
 from finanomaly.errors import InputError
@@ -102,3 +104,11 @@ class DetectorContender:
         if planted:
             return Fitted(score, note="Trained on misstatements planted in the training rows.")
         return Fitted(score, model.detector.summary.used_labels)
+
+
+def load_libraries(contenders: Sequence[Contender]) -> None:
+    """Ahead of the clock, or the first method to need one would seem the slowest to train."""
+    import_module("finanomaly.evaluation.estimators")
+    names = {entry.name for entry in contenders if isinstance(entry, DetectorContender)}
+    if any(isinstance(detector_class(name).presets["default"], LoopSettings) for name in names):
+        import_module("finanomaly.detectors.neural.backend")

@@ -69,7 +69,7 @@ EXPERIMENTS = {
         "How do the autoencoder and its paper's rivals fare on random splits of each size?",
         (DetectorContender("autoencoder", alias="Autoencoder"), LOGISTIC, SVM, TREE, LIGHTGBM),
         tuple(Condition(split, split=split) for split in ("8:2", "7:3", "6:4")),
-        "Training to test reports",
+        "Train:test",
     ),
     "optimizers": Experiment(
         "Self-supervised network by optimizer",
@@ -84,7 +84,7 @@ EXPERIMENTS = {
             _self_supervised("No balancing", balancing="none"),
         ),
         tuple(Condition(f"{ratio}:1", clean_per_misstated=ratio) for ratio in (1, 2, 5, 10, 20)),
-        "Clean to misstated training reports",
+        "Clean:misstated",
     ),
     "share-labelled": Experiment(
         "Self-supervised network by share labelled",
@@ -95,6 +95,6 @@ EXPERIMENTS = {
             LOGISTIC,
         ),
         tuple(Condition(f"{share:.0%}", labelled=share) for share in (0.1, 0.25, 0.5, 1.0)),
-        "Share of training reports labelled",
+        "Share labelled",
     ),
 }

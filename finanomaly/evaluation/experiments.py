@@ -29,7 +29,7 @@ from finanomaly.statements.panel import Panel
 from finanomaly.statements.schemes import with_planted_labels
 
 MEASURES = ("auc", "ap", *AT_THRESHOLD)
-TESTED = ("auc", "f1")
+TESTED, SIGNIFICANT = ("auc", "f1"), 0.05
 COLUMNS = [
     *("condition", "title", "folds", *MEASURES),
     *(f"{measure}_{part}" for measure in TESTED for part in ("sd", "p", "corrected_p")),
@@ -52,7 +52,7 @@ def run_experiment(
     `preset` and `settings` apply to the detector, except where the experiment varies a setting.
     With `planted`, the labels are misstatements planted in a copy of the panel.
     """
-    panel = with_planted_labels(panel, np.arange(len(panel)), seed) if planted else panel
+    panel = _with_planted(panel, seed) if planted else panel
     contenders = [_configured(entry, preset, settings or {}) for entry in experiment.contenders]
     stages, records = in_stages(on_progress, len(experiment.conditions)), []
     for condition, report in zip(experiment.conditions, stages, strict=True):
@@ -66,13 +66,42 @@ def run_experiment(
     table = pd.DataFrame(records).reindex(columns=COLUMNS)
     ours = table[table["title"] == contenders[0].title]
     if ours["auc"].isna().all():
-        raise InputError(ours["refusal"].iloc[-1])
+        raise InputError(ours["refusal"].iloc[-1] or "The detector could score too few reports.")
     return table
 
 
 def training_count(experiment: Experiment) -> int:
     detectors = sum(isinstance(entry, DetectorContender) for entry in experiment.contenders)
     return detectors * sum(1 if condition.split else FOLDS for condition in experiment.conditions)
+
+
+def finding(results: pd.DataFrame, experiment: Experiment) -> str:
+    """The answer in a sentence or two: which methods differ from the first, by AUC."""
+    first, measured = experiment.contenders[0].title, results.dropna(subset="auc")
+    if experiment.conditions[0].split:
+        means = measured.groupby("title")["auc"].mean()
+        return (
+            f"{first} has a mean AUC of {means[first]:.2f}, and the best of the others "
+            f"{means.drop(first).max():.2f}. Single splits can't show whether that gap is luck."
+        )
+    own = measured[measured["title"] == first].set_index("condition")["auc"]
+    clear = measured[measured["auc_corrected_p"] < SIGNIFICANT]
+    behind = clear["auc"] < own[clear["condition"]].to_numpy()
+    gaps = [
+        f"{first} {relation} {named_methods(rows, results)}."
+        for relation, rows in {"beats": clear[behind], "trails": clear[~behind]}.items()
+        if len(rows)
+    ]
+    return " ".join([*gaps, f"No {'other ' * bool(gaps)}gap in AUC from {first} is beyond luck."])
+
+
+def named_methods(some: pd.DataFrame, results: pd.DataFrame) -> str:
+    """Their titles, with the conditions unless that is all of them."""
+    names = []
+    for title, rows in some.groupby("title", sort=False):
+        always = len(rows) == np.count_nonzero(results["title"] == title)
+        names.append(title if always else f"{title} (at {', '.join(rows['condition'])})")
+    return ", ".join(names)
 
 
 def method_notes(experiment: Experiment, planted: bool, simulated: bool) -> list[str]:
@@ -117,6 +146,13 @@ def thinned(fold: Fold, condition: Condition, seed: int) -> Fold:
     return replace(fold, train=kept, known=known)
 
 
+def _with_planted(panel: Panel, seed: int) -> Panel:
+    """Reports with no year before get no plant. Called clean, they would be easy marks."""
+    positions = np.arange(len(panel))
+    copy, first = with_planted_labels(panel, positions, seed), panel.year_before(positions) < 0
+    return copy.with_rows(copy.rows.assign(label=copy.rows["label"].mask(first & ~first.all())))
+
+
 def _configured(contender: Contender, preset: str, settings: Mapping[str, object]) -> Contender:
     if not isinstance(contender, DetectorContender):
         return contender
@@ -127,7 +163,12 @@ def _protocol(panel: Panel, condition: Condition, seed: int) -> Protocol:
     split = condition.split
     whole = paper_split(panel, split, seed) if split else folds_by_firm(panel, seed)
     folds = tuple(thinned(fold, condition, seed) for fold in whole.folds)
-    return checked(replace(whole, title=condition.title or whole.title, folds=folds), panel)
+    return checked(
+        replace(
+            whole, title=f"At {condition.title}" if condition.title else whole.title, folds=folds
+        ),
+        panel,
+    )
 
 
 def _summaries(trial: Trial) -> Iterator[dict[str, Any]]:

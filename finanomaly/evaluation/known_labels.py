@@ -18,7 +18,7 @@ def has_label_dates(panel: Panel) -> bool:
 def labels_known_by(panel: Panel, period: str) -> Floats:
     """A misstatement that came to light later looks as every other report did at the time.
 
-    That is clean, unless the file dates its clean labels too. Merely blanking it would tell
+    That is clean, unless the file dates most clean labels too. Merely blanking it would tell
     training which reports to keep out of the clean class.
     """
     labels = panel.labels
@@ -27,7 +27,7 @@ def labels_known_by(panel: Panel, period: str) -> Floats:
     dates = pd.to_datetime(panel.rows["label_date"])
     ends = panel.rows["period"].map({name: _last_day(name) for name in panel.periods})
     misstated = labels == 1
-    clean_are_dated = bool(dates[labels == 0].notna().any())
+    clean_are_dated = dates[labels == 0].notna().mean() > 0.5
     # An undated misstatement is taken to have surfaced after the usual delay.
     dates = dates.fillna((ends + (dates - ends)[misstated].median()).where(misstated))
     later = (dates.dt.normalize() > _last_day(period)).to_numpy() & ~np.isnan(labels)

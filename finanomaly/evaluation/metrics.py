@@ -53,6 +53,10 @@ class Confusion:
         return _share(self.hits, self.hits + self.misses)
 
     @property
+    def false_alarm_rate(self) -> float:
+        return _share(self.false_alarms, self.false_alarms + self.cleared)
+
+    @property
     def f1(self) -> float:
         return _share(2 * self.hits, self.flagged + self.hits + self.misses)
 

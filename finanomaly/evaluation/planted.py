@@ -17,7 +17,8 @@ from finanomaly.statements.panel import Panel
 from finanomaly.statements.schemes import SCHEMES, plant, plant_at_random
 from finanomaly.statements.splits import firm_folds
 
-PLANTED_SHARE, FEWEST_PLANTED, PROBES_A_CELL = 0.05, 20, 200
+PLANTED_SHARE, MOST_PLANTED_SHARE = 0.05, 1 / 3
+FEWEST_PLANTED, PROBES_A_CELL = 20, 200
 PROBE_COLUMNS = ["title", "scheme", "size", "share", "index"]
 NO_PROBES = pd.DataFrame(columns=PROBE_COLUMNS, dtype=float)
 _DESCRIPTION = (
@@ -43,8 +44,10 @@ class Planting:
         tenth, latest = firm_folds(panel.firm_codes, 10, seed), _latest_reports(panel)
         validation, test = latest & (tenth == 5), latest & (tenth > 5)
         labels = np.where(validation | test, 0.0, np.nan)
+        # One rate for both, or a threshold from the validation rows would not suit the test rows.
+        rate = np.clip(FEWEST_PLANTED / max(1, test.sum()), PLANTED_SHARE, MOST_PLANTED_SHARE)
         for rows in map(np.flatnonzero, (validation, test)):
-            count = min(max(round(PLANTED_SHARE * len(rows)), FEWEST_PLANTED), len(rows) // 3)
+            count = round(rate * len(rows))
             copy, record = plant_at_random(copy, rows, count, (min(sizes), max(sizes)), seed)
             labels[record.index] = 1
         if (planted := np.count_nonzero(labels[test] == 1)) < MIN_REPORTS:
@@ -71,6 +74,10 @@ class Planting:
                 copy, record = plant(few, latest, [key] * len(latest), np.full(len(latest), size))
                 index = score(copy, record.index.to_numpy())
                 yield record.assign(title=title, size=size, index=index)[PROBE_COLUMNS]
+
+
+def can_plant(panel: Panel) -> bool:
+    return any(scheme.fits(panel.items) for scheme in SCHEMES.values())
 
 
 def share_found(probes: pd.DataFrame, title: str, threshold: float) -> pd.DataFrame:

@@ -175,5 +175,5 @@ def _describe_later(panel: Panel, cutoff: str, groups: int, turns: int) -> str:
     return (
         f"Firms are dealt into {groups} groups. Each model gets the other groups' reports up to "
         f"{cutoff}{_dated(panel, cutoff)}, and is tested on the held-out group's later reports. "
-        f"Groups tested: {turns}."
+        f"The figures cover {counted(turns, 'group')}."
     )

@@ -46,8 +46,8 @@ def _shortfall(trial: Trial, entry: Entry) -> str:
     if test.smaller_class < MIN_REPORTS:
         cases, clean = test.misstated_count, len(test) - test.misstated_count
         return f"It could score only {cases:,} misstated and {clean:,} clean test reports."
-    if entry.is_detector and not len(trial.validation[entry.title]):
-        return "It could score no validation report, so no threshold can be set."
+    if entry.is_detector and trial.validation[entry.title].misstated.all():
+        return "It could score no clean validation report, so no threshold can be set."
     return ""
 
 

@@ -5,6 +5,7 @@ import pandas as pd
 from finanomaly.evaluation.assessment import Assessment
 from finanomaly.evaluation.bootstrap import confusion_draws, interval, top_draws
 from finanomaly.evaluation.experiment_catalogue import Experiment
+from finanomaly.evaluation.experiments import named_methods
 from finanomaly.evaluation.metrics import Outcomes
 
 # Column: heading, and how its numbers are written.
@@ -116,10 +117,8 @@ def remarks(results: pd.DataFrame) -> list[str]:
     """Why some methods have no figures, and what to know about others. One line a remark."""
     refused = "No figures. " + results["refusal"].replace("", None).astype("str")
     said = results.assign(remark=refused.fillna(results["note"].replace("", None)))
-    if "condition" in said:
-        said["title"] += (" at " + said["condition"].replace("", None).astype("str")).fillna("")
-    groups = said.groupby("remark", sort=False)["title"]
-    return [f"{', '.join(titles)}: {remark}" for remark, titles in groups]
+    groups = said.groupby("remark", sort=False)
+    return [f"{named_methods(rows, results)}: {remark}" for remark, rows in groups]
 
 
 def confusion_matrix(test: Outcomes, threshold: float, planted: bool) -> pd.DataFrame:

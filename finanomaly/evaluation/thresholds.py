@@ -7,10 +7,10 @@ import numpy as np
 
 from finanomaly.errors import InputError
 from finanomaly.evaluation.metrics import Outcomes
+from finanomaly.evaluation.protocols import MIN_FIRMS
 from finanomaly.wording import money
 
 USUAL_SHARE = 0.05
-MIN_VALIDATION_CASES = 5
 
 
 @dataclass(frozen=True)
@@ -26,12 +26,13 @@ class Costs:
 
 
 def top_threshold(validation: Outcomes, share: float = USUAL_SHARE) -> float:
-    return float(np.quantile(validation.scores, 1 - share))
+    """It flags this share of the clean reports. Planted cases would fill the top themselves."""
+    return float(np.quantile(validation.scores[~validation.misstated], 1 - share))
 
 
 def cheapest_threshold(validation: Outcomes, costs: Costs) -> float | None:
     """Infinite if no review pays, zero if all do, and None with too few cases to tell."""
-    if validation.smaller_class < MIN_VALIDATION_CASES:
+    if _too_few_cases(validation):
         return None
     cuts = validation.cuts
     saving = costs.miss * cuts["hits"] - costs.review * cuts["flagged"]
@@ -42,7 +43,7 @@ def cheapest_threshold(validation: Outcomes, costs: Costs) -> float | None:
 
 
 def best_f1_threshold(validation: Outcomes) -> float | None:
-    if validation.smaller_class < MIN_VALIDATION_CASES:
+    if _too_few_cases(validation):
         return None
     cuts = validation.cuts
     f1 = 2 * cuts["hits"] / (cuts["flagged"] + validation.misstated_count)
@@ -64,3 +65,9 @@ def cost_advice(threshold: float | None, test: Outcomes, costs: Costs) -> str:
         f"costs {money(spent)}, against {money(costs.miss * test.misstated_count)} for reviewing "
         f"nothing and {money(costs.review * len(test))} for reviewing everything."
     )
+
+
+def _too_few_cases(validation: Outcomes) -> bool:
+    """Counted in firms, since folds that share their validation rows each score the same cases."""
+    classes = validation.misstated, ~validation.misstated
+    return min(len(np.unique(validation.firms[rows])) for rows in classes) < MIN_FIRMS

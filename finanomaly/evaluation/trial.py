@@ -11,7 +11,13 @@ import pandas as pd
 from finanomaly.arrays import Ints
 from finanomaly.detectors.contract import OnProgress, Progress, quietly
 from finanomaly.errors import InputError
-from finanomaly.evaluation.contenders import Contender, DetectorContender, Fitted, Lesson
+from finanomaly.evaluation.contenders import (
+    Contender,
+    DetectorContender,
+    Fitted,
+    Lesson,
+    load_libraries,
+)
 from finanomaly.evaluation.metrics import Outcomes
 from finanomaly.evaluation.protocols import Fold, Protocol
 from finanomaly.statements.panel import Panel
@@ -63,6 +69,7 @@ def run_trial(
     on_progress: OnProgress = quietly,
     on_fitted: Callable[[Contender, Fitted], None] | None = None,
 ) -> Trial:
+    load_libraries(contenders)
     folds = protocol.folds
     held_out = [_held_out(panel, fold).assign(fold=number) for number, fold in enumerate(folds)]
     rows, blind, entries = pd.concat(held_out), without_labels(panel), []

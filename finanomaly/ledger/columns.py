@@ -21,7 +21,7 @@ from finanomaly.ledger.settings import MOST_COLUMNS
 from finanomaly.ledger.table import LedgerTable
 from finanomaly.statements.reading.values.text import squash
 
-MONEY_ROLES = {"amount": "Amount", "debit": "Debit", "credit": "Credit", "side": "Debit or credit"}
+MONEY_ROLES = {"amount": "Amount", "debit": "Debit", "credit": "Credit", "side": "D/C marker"}
 MOST_ATTRIBUTES = 16
 # Entry numbers and free text have a new value every few rows.
 _FEWEST_ROWS_PER_VALUE = 5

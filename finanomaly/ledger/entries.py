@@ -54,6 +54,12 @@ class Entries:
         )
 
     @property
+    def control_totals(self) -> dict[str, float]:
+        """Of the entries scored, in which a negative debit is a credit."""
+        debits, credits = self.amounts.clip(min=0).sum(), np.abs(self.amounts.clip(max=0)).sum()
+        return {"Total debits": round(debits, 2), "Total credits": round(credits, 2)}
+
+    @property
     def reconciliation(self) -> pd.Series:
         """Rows read, then scored, then set aside by cause."""
         totals = pd.Series({"Read": len(self) + len(self.set_aside), "Scored": len(self)})

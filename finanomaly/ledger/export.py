@@ -38,6 +38,7 @@ def _record(ranking: Ranking, threshold: Threshold) -> pd.DataFrame:
     record = {
         "File": entries.file,
         **entries.reconciliation.to_dict(),
+        **entries.control_totals,
         "Flagged for review": count,
         "Minimum index": cutoff,
         "α, the weight of reconstruction error": ranking.alpha,

@@ -1,4 +1,5 @@
 import pandas as pd
+from playwright.sync_api import expect
 
 from tests.ledger.made_up import ODD_PREPARER, ledger, saved
 
@@ -6,12 +7,17 @@ from tests.ledger.made_up import ODD_PREPARER, ledger, saved
 def test_a_ledger_is_screened_exported_and_kept_over_a_restart(app, tmp_path):
     app.open("ledger")
     app.upload(saved(ledger(), tmp_path))
+    app.see("Screen 600 rows")
     app.expand("Settings")
     app.fill("Epochs", "3")
     app.button("Screen 600 rows").click()
     app.see("Flagged for review")
     app.settle()
     app.fill("Number of entries", "2")
+    expect(app.figure("Flagged for review")).to_have_text("2")
+    app.tab("Reconciliation")
+    amounts = ledger()["Amount"]
+    expect(app.figure("Total debits")).to_have_text(f"{amounts[amounts > 0].sum():,.2f}")
     app.tab("Rarity against error")
     app.see("Rare combination")
 

@@ -127,6 +127,8 @@ def test_larger_plants_are_found_more_often_and_all_is_marked_planted(planted):
     assert any("are planted" in caution for caution in planted.cautions)
     assert not planted.board["used_labels"].any()
     assert planted.lists == "the list"
+    assert all("planted" in heading.lower() for heading in assessment_charts(planted, 0.05))
+    assert any("costs assume that" in caution for caution in planted.cautions)
 
 
 def test_planting_alters_only_the_labelled_rows_of_a_copy(register):
@@ -137,6 +139,12 @@ def test_planting_alters_only_the_labelled_rows_of_a_copy(register):
     assert altered.tolist() == np.flatnonzero(fold.known == 1).tolist()
     assert not set(register.firm_codes[fold.train]) & set(register.firm_codes[~fold.train])
     pd.testing.assert_frame_equal(register.rows, before)
+
+
+def test_validation_and_test_rows_are_planted_at_one_rate(register):
+    (fold,) = Planting.of(register, (0.1,), 0).protocol.folds
+    rates = [fold.known[rows].mean() for rows in (fold.validation, fold.test)]
+    assert rates[0] == pytest.approx(rates[1], abs=0.02)
 
 
 @pytest.mark.parametrize(

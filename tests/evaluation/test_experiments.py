@@ -1,6 +1,7 @@
 from dataclasses import replace
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy import stats
 
@@ -9,11 +10,12 @@ from finanomaly.detectors.registry import detector_class
 from finanomaly.detectors.settings import with_changes
 from finanomaly.errors import InputError
 from finanomaly.evaluation.baselines import LOGISTIC, TREE
-from finanomaly.evaluation.contenders import DetectorContender
+from finanomaly.evaluation.contenders import DetectorContender, Fitted
 from finanomaly.evaluation.experiment_catalogue import EXPERIMENTS, Condition, Experiment
-from finanomaly.evaluation.experiments import paired_tests, run_experiment, thinned
+from finanomaly.evaluation.experiments import finding, paired_tests, run_experiment, thinned
 from finanomaly.evaluation.protocols import folds_by_firm
 from finanomaly.evaluation.tables import experiment_table, remarks
+from finanomaly.statements.simulator import simulate
 from tests.evaluation.panels import persistent_ratios
 
 PANEL = persistent_ratios(firms=300)
@@ -64,10 +66,36 @@ def test_a_condition_with_too_few_labels_gets_a_message_and_the_rest_get_figures
     assert results["folds"][2:].tolist() == [5, 5]
     assert results["auc_p"].notna().tolist() == [False, False, False, True]
     assert (
-        "Logistic regression at 1%, Decision tree at 1%: No figures. Too few" in remarks(results)[0]
+        "Logistic regression (at 1%), Decision tree (at 1%): No figures. Too few"
+        in remarks(results)[0]
     )
     assert experiment_table(results, experiment, planted=True)["Labels"].eq("planted").all()
     assert experiment_chart(results, experiment, "auc").data[0].y[1] == results["auc"][2] > 0.8
+
+
+@pytest.mark.parametrize(
+    ("auc", "p", "said"),
+    [
+        (0.6, 0.2, "No gap in AUC from Logistic regression is beyond luck."),
+        (0.6, 0.01, "Logistic regression beats Decision tree (at b). No other gap"),
+        (0.8, 0.01, "Logistic regression trails Decision tree (at b). No other gap"),
+    ],
+)
+def test_the_finding_names_only_gaps_that_the_corrected_test_supports(auc, p, said):
+    results = pd.DataFrame({"condition": list("aabb"), "title": [LOGISTIC.title, TREE.title] * 2})
+    results = results.assign(auc=[0.9, 0.5, 0.7, auc], auc_corrected_p=[np.nan, 0.5, np.nan, p])
+    assert finding(results, SIMPLE).startswith(said)
+
+
+def test_having_a_past_does_not_give_planted_misstatements_away():
+    class HasPast:
+        title = "Has a past"
+
+        def fit(self, lesson):
+            return Fitted(lambda panel, rows: 1.0 + (panel.year_before(rows) >= 0))
+
+    results = run_experiment(simulate(400, 3), Experiment("", "", (HasPast(),)), planted=True)
+    assert results["auc"].tolist() == [0.5]
 
 
 def test_an_experiment_with_no_figure_at_all_is_refused():

@@ -8,9 +8,15 @@ from sklearn.metrics import ndcg_score
 
 from finanomaly.errors import InputError
 from finanomaly.evaluation import bootstrap
+from finanomaly.evaluation.explanations import at_threshold_in_words, calibration_in_words
 from finanomaly.evaluation.metrics import Confusion, Outcomes
 from finanomaly.evaluation.tables import threshold_measures
-from finanomaly.evaluation.thresholds import Costs, best_f1_threshold, cheapest_threshold
+from finanomaly.evaluation.thresholds import (
+    Costs,
+    best_f1_threshold,
+    cheapest_threshold,
+    top_threshold,
+)
 
 
 def outcomes(labels, scores, firms=None, periods=None):
@@ -81,7 +87,10 @@ def test_the_thinned_curve_keeps_its_area():
 def test_a_true_risk_over_the_base_rate_is_calibrated():
     random = np.random.default_rng(0)
     risk = random.beta(1, 9, 50_000)
-    bands = outcomes(random.random(50_000) < risk, risk / 0.1).calibration
+    labels = random.random(50_000) < risk
+    for factor, fit in {10: ").", 20: "overstates the risk.", 5: "understates the risk."}.items():
+        assert calibration_in_words(outcomes(labels, factor * risk)).endswith(fit)
+    bands = outcomes(labels, risk / 0.1).calibration
     assert bands["seen"].to_numpy() == pytest.approx(bands["claimed"].to_numpy(), rel=0.15)
     assert bands["reports"].sum() == 50_000
 
@@ -133,6 +142,23 @@ def test_suggested_thresholds_are_the_best_of_all():
     spent = {cut: 4 * cells.misses + cells.flagged for cut, cells in tried.items()}
     assert spent[cheapest_threshold(validation, costs)] == min(spent.values())
     assert tried[best_f1_threshold(validation)].f1 == max(cells.f1 for cells in tried.values())
+
+
+def test_the_usual_threshold_does_not_rise_with_the_number_of_cases():
+    crowded = outcomes([0] * 101 + [1] * 50, [*range(101), *[500] * 50])
+    assert top_threshold(crowded) == pytest.approx(95)
+
+
+def test_two_cases_scored_in_five_folds_are_not_ten_cases():
+    labels, scores, firms = (np.tile(part, 5) for part in ([1, 1] + [0] * 8, range(10), range(10)))
+    assert best_f1_threshold(outcomes(labels, scores, firms)) is None
+    assert best_f1_threshold(outcomes(labels, scores)) == 0
+
+
+def test_the_words_set_the_hits_beside_chance():
+    said = at_threshold_in_words(outcomes([1, 1, 0, 0, 0], [5, 1, 4, 1, 1]), 2)
+    assert "flags 2 test reports (40%) and finds 1 of the 2 cases" in said
+    assert said.endswith("at random would find 0.8.")
 
 
 def test_no_threshold_is_suggested_where_none_helps():

@@ -160,6 +160,10 @@ def test_where_clean_labels_are_dated_later_ones_of_both_kinds_are_unknown():
     assert labels == pytest.approx([1, np.nan, 0, np.nan], nan_ok=True)
 
 
+def test_a_stray_date_on_a_clean_label_does_not_single_out_the_cases_found_later():
+    assert known("2019", "2020", [1, 0, 0, 0], ["2021-03-01", "2020-03-01", None, None]) == [0] * 4
+
+
 def test_a_contender_that_refuses_or_scores_too_little_gets_no_number():
     class Refuser(Spy):
         def fit(self, lesson):

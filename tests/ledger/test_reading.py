@@ -181,6 +181,8 @@ def test_a_ledger_that_cannot_be_screened_is_refused_with_the_cause(tmp_path, fr
 def test_the_hotel_ledger_is_read_whole(real_data):
     entries = entries_in(real_data / "ledgers" / "hotel.csv")
     assert entries.reconciliation.to_dict() == {"Read": 37_905, "Scored": 37_905}
+    debits, credits = entries.control_totals.values()
+    assert debits == credits > 0
     assert entries.amounts[:2].tolist() == [10.19, -10.19]
     assert entries.attributes["BusinessUnit"].nunique() == 8
     assert not {"JENumber", "GLAccountName", "AccountType"} & set(entries.attributes)

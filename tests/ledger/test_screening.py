@@ -5,7 +5,6 @@ import pandas as pd
 import pytest
 
 from finanomaly.charts.ledger import NOT_FLAGGED, scatter_points
-from finanomaly.cli import main
 from finanomaly.ledger import network
 from finanomaly.ledger.columns import Columns
 from finanomaly.ledger.export import flagged_csv
@@ -14,6 +13,7 @@ from finanomaly.ledger.reasons import Reasons
 from finanomaly.ledger.screening import screen_entries
 from finanomaly.ledger.settings import DEFAULT_SETTINGS
 from finanomaly.screening.threshold import Threshold
+from tests.commands import finanomaly
 from tests.ledger.made_up import ODD_PREPARER, entries_in, ledger, saved
 
 QUICK = replace(DEFAULT_SETTINGS, epochs=5, batch_size=128)
@@ -88,8 +88,7 @@ def test_thousands_of_values_neither_widen_the_network_nor_count_as_rare(tmp_pat
 def test_the_command_writes_the_same_list_as_a_workbook(screening, tmp_path, capsys):
     arguments = ["ledger", str(saved(ledger(), tmp_path)), "--count", "3"]
     arguments += ["--set", "epochs=5", "--set", "batch-size=128", "-o", str(tmp_path / "out.xlsx")]
-    with pytest.raises(SystemExit, match="0"):
-        main(arguments)
+    assert finanomaly(*arguments) == 0
     sheets = pd.read_excel(tmp_path / "out.xlsx", sheet_name=None, engine="calamine")
     flagged = sheets["Flagged entries"]
     assert list(sheets) == ["Flagged entries", "First digits", "Set aside", "Settings"]
@@ -109,7 +108,6 @@ def test_the_command_writes_the_same_list_as_a_workbook(screening, tmp_path, cap
 def test_the_command_refuses_before_it_writes(tmp_path, monkeypatch, capsys, options, cause):
     monkeypatch.chdir(tmp_path)
     before = saved(ledger(), tmp_path).read_bytes()
-    with pytest.raises(SystemExit, match="1"):
-        main(["ledger", "ledger.csv", *options])
+    assert finanomaly("ledger", "ledger.csv", *options) == 1
     assert cause in capsys.readouterr().err
     assert [path.read_bytes() for path in tmp_path.iterdir()] == [before]

@@ -7,6 +7,7 @@ import streamlit as st
 
 from finanomaly.charts import evaluation as charts
 from finanomaly.evaluation.assessment import Assessment
+from finanomaly.evaluation.explanations import MEANINGS, at_threshold_in_words, found_in_words
 from finanomaly.evaluation.metrics import Outcomes
 from finanomaly.evaluation.planted import share_found
 from finanomaly.evaluation.tables import confusion_matrix, threshold_measures
@@ -14,7 +15,6 @@ from finanomaly.evaluation.thresholds import Costs, cheapest_threshold, cost_adv
 from finanomaly.screening.threshold import Threshold
 from finanomaly.ui.evaluation.drawing import draw
 from finanomaly.ui.threshold import threshold_slider
-from finanomaly.wording import percent
 
 
 @st.fragment
@@ -22,13 +22,8 @@ def at_threshold(assessment: Assessment, title: str, key: str) -> None:
     """`key` names the stored result and the detector, so that each keeps its own threshold."""
     test, validation = assessment.trial.test[title], assessment.trial.validation[title]
     threshold: float = st.session_state.setdefault(key, top_threshold(validation))
-    mark = " (planted)" * assessment.planted
-    flagged = percent(test.confusion(threshold).flagged / len(test))
-    caption = (
-        f"An index of {threshold:.3g} or more flags {flagged} of the test reports. The slider "
-        "starts at the top 5% of the validation rows."
-    )
-    with st.card(f"At your threshold{mark}", caption=caption):
+    caption = at_threshold_in_words(test, threshold)
+    with st.card(f"At your threshold{assessment.mark}", caption=caption):
         matrix, controls = st.columns([2, 3], gap="large")
         with matrix:
             cells = confusion_matrix(test, threshold, assessment.planted)
@@ -38,19 +33,20 @@ def at_threshold(assessment: Assessment, title: str, key: str) -> None:
             _suggestion(test, validation, key)
         _measures(test, threshold)
     if len(found := share_found(assessment.probes, title, threshold)):
-        caption = (
-            f"Share flagged at your threshold, of up to {found['planted'].max():,} reports a cell. "
-            "Where the account was too small for that size, the usual size planted is in italics."
-        )
+        caption = found_in_words(found, test, threshold)
+        caption += " Where an account was too small, the size really planted is in italics."
         with st.card("Planted misstatements found", caption=caption):
             draw(charts.found_chart(found), "Share found by scheme and size")
-    _curves(assessment, title, threshold, mark, key)
+    _curves(assessment, title, threshold, key)
 
 
 def _slider(test: Outcomes, threshold: float, key: str) -> None:
     def keep(chosen: Threshold) -> None:
         st.session_state[key] = chosen.value
 
+    st.caption(
+        "Threshold. It starts where 5% of the clean reports kept for validation are flagged."
+    )
     threshold_slider(np.sort(test.scores)[::-1], Threshold("min_index", threshold), keep, key=key)
 
 
@@ -76,17 +72,26 @@ def _measures(test: Outcomes, threshold: float) -> None:
     for column, (name, (value, ends)) in zip(
         st.columns(len(measures)), measures.items(), strict=True
     ):
-        column.metric(name, value, delta_description=ends, help="With its 95% interval.")
+        column.metric(
+            name,
+            value,
+            delta_description=ends,
+            help=f"{MEANINGS[name]} Below it is its 95% interval.",
+        )
 
 
-def _curves(assessment: Assessment, title: str, threshold: float, mark: str, key: str) -> None:
+def _curves(assessment: Assessment, title: str, threshold: float, key: str) -> None:
     others = assessment.board.dropna(subset="auc").index.drop(title).tolist()
     usual = [name for name in assessment.leaders if name != title]
     rivals = st.multiselect("Compare with", others, usual, key=f"{key} rivals") if others else []
     tests = {name: assessment.trial.test[name] for name in (title, *rivals)}
     left, right = st.columns(2)
-    with left, st.card(f"ROC curve{mark}", caption="AUC in brackets. The dot is your threshold."):
+    caption = f"The dot is your threshold, and AUC is in brackets. {MEANINGS['AUC']}"
+    with left, st.card(f"ROC curve{assessment.mark}", caption=caption):
         draw(charts.roc_chart(tests, threshold), "ROC curves")
-    caption = "Average precision in brackets. The dotted line is chance."
-    with right, st.card(f"Precision and recall{mark}", caption=caption):
+    caption = (
+        "Finding more of the cases takes more false alarms. The dotted line is picking at random, "
+        "and average precision is in brackets."
+    )
+    with right, st.card(f"Precision and recall{assessment.mark}", caption=caption):
         draw(charts.precision_recall_chart(tests, threshold), "Precision-recall curves")

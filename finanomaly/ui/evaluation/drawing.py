@@ -4,6 +4,7 @@ import pandas as pd
 import plotly.graph_objects as go
 import streamlit as st
 
+from finanomaly.evaluation.explanations import MEANINGS
 from finanomaly.evaluation.tables import FORMATS
 
 
@@ -13,4 +14,12 @@ def draw(chart: go.Figure, description: str) -> None:
 
 def tabulate(table: pd.DataFrame, description: str) -> None:
     styled = table.reset_index(drop=True).style.format(FORMATS, na_rep="–")
-    st.dataframe(styled, height="content", hide_index=True, placeholder="–", alt=description)
+    tips = {heading: st.column_config.Column(help=meaning) for heading, meaning in MEANINGS.items()}
+    st.dataframe(
+        styled,
+        column_config=tips,
+        height="content",
+        hide_index=True,
+        placeholder="–",
+        alt=description,
+    )

@@ -7,12 +7,13 @@ from finanomaly.charts import evaluation as charts
 from finanomaly.engagement.results import Result
 from finanomaly.evaluation import tables
 from finanomaly.evaluation.assessment import Assessment
+from finanomaly.evaluation.explanations import calibration_in_words
 from finanomaly.spreadsheets import csv_bytes
 from finanomaly.ui.downloads import download_button
 from finanomaly.ui.evaluation.at_threshold import at_threshold
 from finanomaly.ui.evaluation.drawing import draw, tabulate
 from finanomaly.ui.text import plain, when
-from finanomaly.wording import counted, percent
+from finanomaly.wording import counted
 
 _ALERTS = {"little use": st.error, "some use": st.info, "useful": st.success}
 _TOP_SHARES = (0.01, 0.02, 0.05, 0.1)
@@ -64,10 +65,10 @@ def _verdict(assessment: Assessment, title: str) -> None:
 @st.fragment
 def _comparison(assessment: Assessment, result: Result) -> None:
     caption = (
-        "All on the same split. Intervals come from resampling firms. F1 is at the threshold that "
-        "was best in validation. Times are CPU seconds."
+        "What an analyst might use instead, on the same test. Point at a heading for its meaning. "
+        "F1 is at the threshold that was best in validation. Times are CPU seconds."
     )
-    with st.card("Beside the baselines" + " (planted)" * assessment.planted, caption=caption):
+    with st.card(f"Beside the baselines{assessment.mark}", caption=caption):
         with st.container(
             horizontal=True, vertical_alignment="bottom", horizontal_alignment="distribute"
         ):
@@ -94,9 +95,9 @@ def _splits_and_calibration(assessment: Assessment, title: str) -> None:
     several = assessment.boards["split"].nunique() > 1
     splits, calibration = st.columns(2)
     caption = (
-        "The papers' random splits test on firms and years that the model has already seen."
+        "Studies often split reports at random, and so test on firms and years already seen."
         if several
-        else "Add the papers' random splits to a new evaluation to see how much they flatter."
+        else "Add random splits to a new evaluation to see how much they flatter."
     )
     with splits, st.card("How much the split flatters", caption=caption):
         draw(charts.splits_chart(assessment.boards), "AUC of each method under each split")
@@ -114,11 +115,7 @@ def _calibration(assessment: Assessment, title: str) -> None:
             "of risk, so there is nothing to calibrate."
         )
         return
-    caption = (
-        f"An index of 3 claims three times the base rate, here {percent(test.base_rate)}. "
-        "Below the line, it overstates the risk."
-    )
-    with st.card("Calibration", caption=caption):
+    with st.card("Calibration", caption=calibration_in_words(test)):
         draw(charts.calibration_chart(test.calibration), "Claimed and observed risk")
         with st.expander("As a table"):
             tabulate(tables.calibration_table(test), "Calibration by band")

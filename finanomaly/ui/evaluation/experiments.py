@@ -7,19 +7,20 @@ from finanomaly.engagement.evaluations import EXPERIMENT, results_for
 from finanomaly.engagement.jobs import start_job
 from finanomaly.engagement.results import Result
 from finanomaly.evaluation.experiment_catalogue import EXPERIMENTS, Experiment
-from finanomaly.evaluation.experiments import method_notes, training_count
+from finanomaly.evaluation.experiments import finding, method_notes, training_count
 from finanomaly.evaluation.tables import experiment_table, remarks
 from finanomaly.spreadsheets import csv_bytes
 from finanomaly.statements.panel import Panel
 from finanomaly.ui import session
 from finanomaly.ui.downloads import download_button
 from finanomaly.ui.evaluation.drawing import draw, tabulate
-from finanomaly.ui.evaluation.plan_form import wants_planted
+from finanomaly.ui.evaluation.plan_form import require_something_to_find, wants_planted
 from finanomaly.ui.jobs import job_panel
 from finanomaly.ui.text import plain, when
 
 
 def show_experiments(panel: Panel) -> None:
+    require_something_to_find(panel)
     engagement, statements_id = session.engagement(), session.require_statements().id
     busy = job_panel(EXPERIMENT)
     choice, sizes = st.columns([2, 1])
@@ -32,7 +33,10 @@ def show_experiments(panel: Panel) -> None:
     )
     preset = sizes.selectbox("Network settings", ["default", "published"])
     experiment = EXPERIMENTS[name]
-    st.write(f"{experiment.question} This trains the detector {training_count(experiment)} times.")
+    st.write(
+        f"{experiment.question} This repeats a published experiment on your statements, and trains "
+        f"{training_count(experiment)} networks in the background."
+    )
     options = {"preset": preset, "planted": wants_planted(panel, "experiment")}
     if st.button("Run experiment", type="primary", disabled=busy):
         arguments = {"statements_id": statements_id, "experiment": name, "options": options}
@@ -48,6 +52,7 @@ def _show_result(result: Result, experiment: Experiment, simulated: bool) -> Non
     planted = options["planted"]
     caption = f"{options['preset'].capitalize()} settings, {when(result.at)}"
     with st.card(experiment.title + " (planted)" * planted, caption=caption):
+        st.markdown(f"**{plain(finding(results, experiment))}**")
         for column, (measure, name) in zip(st.columns(2), MEASURE_NAMES.items(), strict=True):
             with column:
                 draw(

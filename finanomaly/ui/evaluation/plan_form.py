@@ -12,6 +12,7 @@ from finanomaly.engagement.runs import current_run
 from finanomaly.evaluation.contenders import DetectorContender
 from finanomaly.evaluation.known_labels import has_labels
 from finanomaly.evaluation.plan import SIZES, SPLITS, Plan
+from finanomaly.evaluation.planted import can_plant
 from finanomaly.evaluation.protocols import PAPER_SPLITS
 from finanomaly.statements.panel import Panel
 from finanomaly.ui import session
@@ -21,6 +22,7 @@ _SIZES_OFFERED = (0.01, 0.02, 0.05, 0.1, 0.2, 0.3, 0.5)
 
 
 def plan_form(panel: Panel, busy: bool) -> None:
+    require_something_to_find(panel)
     in_use = _detector_in_use()
     presets = (DetectorContender(n, p) for n in DETECTORS for p in detector_class(n).presets)
     offered = {contender.title: contender for contender in (*presets, in_use)}
@@ -46,7 +48,19 @@ def wants_planted(panel: Panel, key: str) -> bool:
     if not has_labels(panel):
         st.caption("These statements have no labels, so misstatements are planted in a copy.")
         return True
-    return st.toggle("Test on planted misstatements instead of the labels", key=f"{key} planted")
+    label = "Test on planted misstatements instead of the labels"
+    return can_plant(panel) and st.toggle(label, key=f"{key} planted")
+
+
+def require_something_to_find(panel: Panel) -> None:
+    if not has_labels(panel) and not can_plant(panel):
+        st.info(
+            "There is nothing to test against: these statements have no labels, and no amounts in "
+            "which to plant misstatements. On the Statements page, add labels, or amounts such as "
+            "receivables and inventory.",
+            icon=":material/info:",
+        )
+        st.stop()
 
 
 def _detector_in_use() -> DetectorContender:
@@ -72,10 +86,12 @@ def _planting_choices() -> dict[str, Any]:
 def _split_choices(panel: Panel) -> dict[str, Any]:
     splits, cutoff = st.columns([2, 1])
     chosen = splits.pills(
-        "The papers' random splits, to show beside the honest one",
+        "Random splits to show beside the main test",
         PAPER_SPLITS,
         selection_mode="multi",
         default=SPLITS,
+        help="The main test is on firms that the model never saw, in later periods if there are "
+        "any. Published studies often split reports at random instead, which flatters.",
     )
     last = cutoff.selectbox(
         "Last period to train on",

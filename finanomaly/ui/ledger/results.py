@@ -3,7 +3,6 @@
 from dataclasses import replace
 
 import numpy as np
-import pandas as pd
 import streamlit as st
 
 from finanomaly.charts.ledger import first_digits_chart, rarity_against_error, scatter_points
@@ -71,7 +70,7 @@ def ledger_results(stored: list[Result]) -> None:
         "Flagged entries": lambda: _flagged_entries(ranking, count),
         "Rarity against error": lambda: _scatter(ranking, count, ranking.beta(threshold)),
         "First digits": lambda: _benford(ranking.screening.entries),
-        "Rows set aside": lambda: _set_aside(ranking.screening.entries.set_aside),
+        "Reconciliation": lambda: _reconciliation(ranking.screening.entries),
     }
     lazy_tabs(views, key="ledger view")
 
@@ -110,7 +109,13 @@ def _threshold_card(result: Result) -> tuple[Ranking, Threshold]:
         st.number_input("Minimum score, β", 0.0, step=0.01, format="%.3f", help=_BETA, **shown)
         show_value("ledger alpha", cut.alpha)
         st.slider(
-            "Balance, α", 0.0, 1.0, step=0.05, help=_ALPHA, key="ledger alpha", on_change=keep_alpha
+            "Combinations, α",
+            0.0,
+            1.0,
+            step=0.05,
+            help=_ALPHA,
+            key="ledger alpha",
+            on_change=keep_alpha,
         )
         scale_switch(key)
     return ranking, cut.threshold
@@ -159,15 +164,27 @@ def _benford(entries: Entries) -> None:
     if (digits := entries.first_digits) is None:
         st.info("There are too few amounts other than zero to test.", icon=":material/info:")
         return
-    st.markdown(f"**{digits.reading.words}.** Mean absolute deviation {digits.deviation:.4f}.")
+    most = digits.table.loc[(digits.table["share"] - digits.table["expected"]).idxmax()]
+    st.markdown(
+        f"**{digits.reading.words}** (mean absolute deviation {digits.deviation:.4f}). The largest "
+        f"excess is of amounts that begin with {most['digit']:.0f}: {most['share']:.1%}, where "
+        f"{most['expected']:.1%} is expected."
+    )
     st.caption("Fixed prices and limits also bend first digits. This plays no part in the ranking.")
     figure = first_digits_chart(digits.table)
     st.plotly_chart(figure, config=_NO_TOOLS, alt="First digits against Benford’s law")
 
 
-def _set_aside(rows: pd.DataFrame) -> None:
-    if rows.empty:
-        st.caption("Every row was scored.")
+def _reconciliation(entries: Entries) -> None:
+    totals = entries.control_totals
+    debits, credits = totals.values()
+    notes = "including negative credits", "including negative debits"
+    figures = {
+        name: (f"{totals[name]:,.2f}", note) for name, note in zip(totals, notes, strict=True)
+    }
+    metrics(figures | {"Difference": (f"{debits - credits:,.2f}", "nil in a complete ledger")})
+    if (rows := entries.set_aside).empty:
+        st.caption("No row was set aside.")
         return
     config = {"source_row": _COLUMNS["source_row"], "cause": _Text("Cause")}
     shown = rows.head(_MOST_ROWS)

@@ -1,0 +1,51 @@
+"""What the figures mean, for a reader who knows auditing and not machine learning."""
+
+import pandas as pd
+
+from finanomaly.evaluation.metrics import Outcomes
+from finanomaly.wording import counted, percent
+
+MEANINGS = {
+    "AUC": "How often a case ranks above a clean report: 0.5 is a coin toss, and 1 is perfect.",
+    "Avg. precision": "The share of flags that are cases, averaged over all thresholds.",
+    "Hits": "The cases that a review of the top of the list would find.",
+    "NDCG": "How near the head of the list the cases are, from 0 to 1.",
+    "Recall": "The share of the cases that are flagged.",
+    "Precision": "The share of the flags that are cases.",
+    "False alarms per hit": "The clean reports reviewed for each case found.",
+    "F1": "Recall and precision in one figure, from 0 to 1.",
+    "Accuracy": "The share of reports judged right. Where 1% are cases, flagging none gives 99%.",
+    "Scored": "The share of the test reports that the method could score.",
+    "AUC s.d.": "How much the AUC varies from fold to fold.",
+    "AUC p, corrected": "Under 0.05, the gap from the first method is unlikely to be luck.",
+}
+
+
+def at_threshold_in_words(test: Outcomes, threshold: float) -> str:
+    cells = test.confusion(threshold)
+    return (
+        f"An index of {threshold:.3g} or more flags {counted(cells.flagged, 'test report')} "
+        f"({percent(cells.flagged / len(test))}) and finds {cells.hits:,} of the "
+        f"{test.misstated_count:,} cases. As many picked at random would find "
+        f"{cells.flagged * test.base_rate:,.1f}."
+    )
+
+
+def found_in_words(found: pd.DataFrame, test: Outcomes, threshold: float) -> str:
+    return (
+        f"The share flagged, of up to {found['planted'].max():,} reports for each scheme and size. "
+        f"Of untouched reports, {percent(test.confusion(threshold).false_alarm_rate)} are flagged."
+    )
+
+
+def calibration_in_words(test: Outcomes) -> str:
+    """Of the highest band, where the flags are."""
+    top = test.calibration.iloc[-1]
+    over, under = top["claimed"] > top["high"], top["claimed"] < top["low"]
+    return (
+        f"At the top, the index claims {top['claimed']:.1f} times the base rate of "
+        f"{percent(test.base_rate)}, and {top['seen']:.1f} times was seen (95% interval "
+        f"{top['low']:.1f} to {top['high']:.1f})."
+        + " It overstates the risk." * bool(over)
+        + " It understates the risk." * bool(under)
+    )
