@@ -64,6 +64,8 @@ def takes_statement_files(command: Command) -> Command:
     def run(files: list[Path], maps: list[str] | None, labels: Path | None, **rest: Any) -> None:
         chosen = {name: rest.pop(name) for name in _OPTIONS}
         options = ReadOptions(mapping=dict(map(_split_map, maps or [])), **chosen)
+        if output := rest.get("output"):
+            _refuse_output_among(files, output)
         command(StatementFiles(files, options, labels), **rest)
 
     own = list(inspect.signature(command).parameters.values())[1:]
@@ -72,6 +74,15 @@ def takes_statement_files(command: Command) -> Command:
     run.__annotations__ = {parameter.name: parameter.annotation for parameter in parameters}
     vars(run)["__signature__"] = inspect.Signature(parameters)
     return run
+
+
+def _refuse_output_among(files: list[Path], output: Path) -> None:
+    for folder in filter(Path.is_dir, files):
+        if output.parent.resolve().is_relative_to(folder.resolve()):
+            raise InputError(
+                f"{output.name} would be one of the files read from the folder '{folder}'. "
+                "Choose an output outside it."
+            )
 
 
 def _reading_parameters() -> list[inspect.Parameter]:

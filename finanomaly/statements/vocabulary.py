@@ -45,3 +45,8 @@ FIELDS = {
     "label": "Misstated",
     "label_date": "Misstatement known on",
 }
+
+
+def group_key(name: str) -> str:
+    """What all spellings of one sector, region or legal form have in common."""
+    return "".join(name.casefold().split())

@@ -3,31 +3,15 @@ import sys
 
 import pytest
 
-from finanomaly.cli import main
+from tests.commands import finanomaly
 
 CONFLICT = "firm,Year,Sales,Turnover\nA,2019,1,5\nB,2019,2,6\nB,2019,3,7\n"
 
 
-def read(*arguments):
-    with pytest.raises(SystemExit) as ended:
-        main(["read", *map(str, arguments)])
-    return ended.value.code
-
-
 def test_it_prints_the_mapping_and_writes_what_was_set_aside(tmp_path, capsys):
     (tmp_path / "in.csv").write_text(CONFLICT)
-    assert (
-        read(
-            tmp_path / "in.csv",
-            "--map",
-            "Turnover=revenue",
-            "--unit",
-            1000,
-            "-o",
-            tmp_path / "out.csv",
-        )
-        == 0
-    )
+    options = ["--map", "Turnover=revenue", "--unit", 1000, "-o", tmp_path / "out.csv"]
+    assert finanomaly("read", tmp_path / "in.csv", *options) == 0
     printed = capsys.readouterr()
     assert not printed.out
     assert "'Turnover' as revenue" in printed.err
@@ -48,7 +32,7 @@ def test_it_prints_the_mapping_and_writes_what_was_set_aside(tmp_path, capsys):
 def test_a_refusal_leaves_the_files_as_they_were(tmp_path, monkeypatch, capsys, arguments, message):
     monkeypatch.chdir(tmp_path)
     (tmp_path / "in.csv").write_text(CONFLICT)
-    assert read("in.csv", *arguments) == 1
+    assert finanomaly("read", "in.csv", *arguments) == 1
     assert message in capsys.readouterr().err
     assert [(path.name, path.read_text()) for path in tmp_path.glob("*.csv")] == [
         ("in.csv", CONFLICT)
@@ -58,3 +42,13 @@ def test_a_refusal_leaves_the_files_as_they_were(tmp_path, monkeypatch, capsys, 
 def test_declaring_the_options_loads_no_pandas():
     code = "import sys, finanomaly.cli.read; sys.exit('pandas' in sys.modules)"
     subprocess.run([sys.executable, "-c", code], check=True)
+
+
+@pytest.mark.parametrize("command", ["read", "screen", "score"])
+@pytest.mark.parametrize("output", ["new.csv", "2024/new.csv"])
+def test_no_output_is_written_into_a_folder_that_is_read(tmp_path, capsys, command, output):
+    (tmp_path / "2024").mkdir()
+    (tmp_path / "2024/in.csv").write_text("firm,period,revenue\nA,2024,5\n")
+    assert finanomaly(command, tmp_path, "-o", tmp_path / output) == 1
+    assert "Choose an output outside it" in capsys.readouterr().err
+    assert not (tmp_path / output).exists()

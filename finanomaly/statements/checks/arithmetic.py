@@ -100,12 +100,26 @@ def _check_total(cells: Cells, total: str, stated: dict[str, Floats]) -> None:
     exceeded = (_least(cells, total) > room) & (room > 0 if total == "total_assets" else room >= 0)
     rows = np.flatnonzero(exceeded)
     netted = np.any([stated[part][rows] < 0 for part in parts], axis=0) | (room[rows] == 0)
+    confirmed = _balance_confirms(total, stated, rows)
+    # With nothing to explain it, either the part or the total may be the mistyped one. And
+    # whatever explains it, a part over 100% of the assets that are kept would pass for a lead.
+    doubted = ~netted | (confirmed & (total == "total_assets"))
     for part in parts:
-        # With nothing to explain it, either the part or the total may be the mistyped one.
-        suspect = rows[~netted & (cells[part][rows] > room[rows])]
+        suspect = rows[doubted & (cells[part][rows] > room[rows])]
         detail = f"More than {ITEMS[total].lower()}"
         cells.blank(part, suspect, catalogue.PARTS_EXCEED_TOTAL, detail)
-    cells.blank(total, rows, catalogue.PARTS_EXCEED_TOTAL, "Less than its parts")
+    cells.blank(total, rows[~confirmed], catalogue.PARTS_EXCEED_TOTAL, "Less than its parts")
+    kept = rows[confirmed]
+    cells.log.find(cells.reports, kept, catalogue.NETTED_TOTAL, "", total, cells[total][kept])
+
+
+def _balance_confirms(total: str, stated: dict[str, Floats], rows: Ints) -> Mask:
+    """Whether the total is one side of a balance sheet that balances."""
+    sides = ("total_assets", "total_liabilities", "equity")
+    if total not in sides or not stated.keys() >= set(sides):
+        return np.zeros(len(rows), dtype=bool)
+    assets, liabilities, equity = (stated[item][rows] for item in sides)
+    return np.asarray(np.abs(assets - liabilities - equity) < _WORTH_LISTING * stated[total][rows])
 
 
 def _within(total: str) -> list[str]:

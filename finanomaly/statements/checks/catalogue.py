@@ -44,6 +44,9 @@ NO_EARLIER_QUARTER = _check(
 GAP = _check("gap", "Gap in the history", "note", "No comparison across it")
 IMPOSSIBLE_SIGN = _check("impossible-sign", "Impossible sign", "error", _BLANKED)
 PARTS_EXCEED_TOTAL = _check("parts-exceed-total", "Total is less than its parts", "error", _BLANKED)
+NETTED_TOTAL = _check(
+    "netted-total", "Total is less than its parts, but balances", "warning", "Total kept"
+)
 IMBALANCE = _check("imbalance", "Balance sheet doesn't balance", "error", _BLANKED)
 SMALL_IMBALANCE = _check("small-imbalance", "Balance sheet is slightly out", "note", _LISTED)
 TOKEN_AMOUNT = _check("token-amount", "Token amount, such as 1", "error", _BLANKED)
@@ -62,6 +65,8 @@ NO_FIGURES = "No figures"
 NOT_A_REPORT = "Heading, total or note"
 CONTINUATION = "Continues another row"
 PARENT_ONLY = "Parent only, beside a consolidated report"
+OTHER_BASIS = "Another format or version, beside the standard report"
+BUDGET = "Budget or forecast"
 OPENING_BALANCE = "Opening balance"
 OTHER_CURRENCY = "In another currency"
 INTERIM = "Interim report"

@@ -16,6 +16,7 @@ from finanomaly.statements.reading.assembly.fiscal import settle_periods
 from finanomaly.statements.reading.assembly.joining import (
     add_descriptions,
     align_firms,
+    align_groups,
     join,
     stack_alike,
 )
@@ -126,7 +127,10 @@ class _Reading:
         )
 
     def _rows(self) -> pd.DataFrame:
-        align_firms([batch.frame for batch in self.filings + self.statements + self.descriptions])
+        frames = [batch.frame for batch in self.filings + self.statements + self.descriptions]
+        align_groups(frames)
+        align_firms(frames)
+        frames.clear()  # or the unsorted reports would stay in memory
         self.statements = stack_alike(self.statements)
         if self.statements:
             settle_periods(self.statements, self.options, self.log)

@@ -16,7 +16,7 @@ READING_FIELDS = {
     "period_start": "Period start",
     "quarter": "Quarter",
     "months": "Months in the period",
-    "basis": "Consolidated or parent",
+    "basis": "Basis, such as consolidated",
     "currency": "Currency",
     "unit": "Unit",
     "comparative": "Own year or comparative",

@@ -4,7 +4,7 @@ import pytest
 
 from finanomaly.statements.checks.summary import Reconciliation, check_counts
 from finanomaly.statements.simulator import simulate
-from tests.statements.reading.files import causes, found
+from tests.statements.reading.files import causes, found, values
 
 SOUND = {
     "cash": 100,
@@ -47,8 +47,11 @@ def blanked(panel):
         ({"receivables": 450}, "parts-exceed-total", {"receivables", "current_assets"}),
         ({"receivables": 390}, "parts-exceed-total", {"current_assets"}),
         ({"cash": -190, "current_assets": 50}, "parts-exceed-total", {"cash", "current_assets"}),
-        ({"fixed_assets": 5000}, "parts-exceed-total", {"fixed_assets", "total_assets"}),
-        ({"fixed_assets": 5e8}, "parts-exceed-total", {"fixed_assets", "total_assets"}),
+        ({"fixed_assets": 5000}, "parts-exceed-total", {"fixed_assets"}),
+        ({"fixed_assets": 5e8}, "parts-exceed-total", {"fixed_assets"}),
+        ({"fixed_assets": 900}, "netted-total", set()),
+        ({"total_assets": 450}, "parts-exceed-total", {"fixed_assets", "total_assets"}),
+        ({"total_assets": 700}, "parts-exceed-total", {"total_assets"}),
         ({"equity": 300}, "imbalance", {"equity"}),
         ({"total_liabilities": 6000}, "imbalance", {"total_liabilities", "equity", "total_assets"}),
         ({"equity": 380}, "small-imbalance", set()),
@@ -60,6 +63,13 @@ def test_a_bad_cell_is_blanked_and_its_report_kept(read_years, change, code, ite
     panel = read_years(change)
     assert blanked(panel) == [items]
     assert found(panel, code)
+
+
+def test_liabilities_that_the_balance_confirms_are_kept(files):
+    header = "firm,total_assets,current_liabilities,noncurrent_liabilities,total_liabilities,equity"
+    panel = files.read(f"{header}\nA,100,90,0,60,40\nB,100,90,-30,60,40\nC,100,90,0,6,40\n")
+    assert values(panel, "total_liabilities") == [60, 60, None]
+    assert values(panel, "current_liabilities") == [None, 90, None]
 
 
 @pytest.mark.parametrize("item", ["total_assets", "total_liabilities", "equity"])

@@ -191,3 +191,13 @@ def test_the_template_reads_back_with_every_column_in_its_place(files):
     panel = files.read(path)
     assert figures(panel, "name", "legal_form") == [("007", "2024", "Acme", "Ltd")]
     assert len(panel.items) == sheet.max_column - 6
+
+
+def test_groups_in_any_case_or_spacing_are_one_across_files(files):
+    panel = files.read(
+        "firm,year,sector,legal form,sales\nA,2021,Retail,s.r.o.,1\nB,2021,RETAIL,s.r.o.,2\n",
+        "firm,year,sector,legal form,sales\nA,2022,retail ,S. R. O.,3\n",
+        "firm,region\nA,New York\nB,new  york\nC,New York\n",
+    )
+    groups = panel.rows[["sector", "region", "legal_form"]].drop_duplicates()
+    assert groups.to_numpy().tolist() == [["Retail", "New York", "s.r.o."]]

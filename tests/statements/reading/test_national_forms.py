@@ -136,11 +136,6 @@ def test_brazilian_accounts_with_one_name_are_told_apart_by_their_codes(files):
     assert causes(panel) == {"Restated in a later file": 1}
 
 
-def test_sectors_that_differ_only_in_case_are_one(files):
-    panel = files.read("firm,sector,revenue\nA,Retail,1\nB,RETAIL,2\nC,Retail,3\n")
-    assert values(panel, "sector") == ["Retail"] * 3
-
-
 def test_a_register_may_have_more_sub_accounts_than_a_table_may_have_columns(files):
     own = [(f"1.02.{number}", f"Obra {number}", 1) for number in range(5001)]
     known = [("1", "Ativo Total", 9), ("1.01", "Ativo Circulante", 5), ("1.01.04", "Estoques", 2)]

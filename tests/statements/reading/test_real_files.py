@@ -2,11 +2,10 @@ import math
 import shlex
 
 import pandas as pd
-import pytest
 
-from finanomaly.cli import main
 from finanomaly.statements.checks.summary import Reconciliation
 from finanomaly.statements.reading.read import read_statements
+from tests.commands import finanomaly
 
 
 def test_vendor_exports_give_their_own_figures(real_data, tmp_path):
@@ -14,9 +13,8 @@ def test_vendor_exports_give_their_own_figures(real_data, tmp_path):
     exports = expected[expected["files"].str.startswith("exports/")]
     assert len(exports) > 10
     for (pattern, options), cases in exports.groupby(["files", "options"]):
-        paths = map(str, sorted(real_data.glob(pattern)))
-        with pytest.raises(SystemExit, match="0"):
-            main(["read", *paths, *shlex.split(options), "-o", str(tmp_path / "panel.csv")])
+        paths = sorted(real_data.glob(pattern))
+        assert finanomaly("read", *paths, *shlex.split(options), "-o", tmp_path / "panel.csv") == 0
         panel = pd.read_csv(tmp_path / "panel.csv", dtype=str)
         for case in cases.itertuples():
             named = panel.filter(["firm", "name"]).eq(case.firm).any(axis=1) | (case.firm == "")

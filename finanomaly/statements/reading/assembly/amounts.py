@@ -32,6 +32,8 @@ _CREDITORS = (
     "long_term_debt",
     "total_liabilities",
 )
+_INCOME: tuple[str, ...] = ("revenue", "value_added", "ebit", "pretax_income", "net_income")
+_FUNDING = ("equity", "retained_earnings", "liabilities_and_equity", *_CREDITORS)
 
 
 class Amounts:
@@ -46,6 +48,7 @@ class Amounts:
 
     def items(self) -> dict[str, Floats]:
         items = {field: self._total(field) for field in self.terms}
+        self._reverse_credits(items)
         side = items.pop("liabilities_and_equity", None)
         if side is not None and "total_liabilities" not in items and "equity" in items:
             items["total_liabilities"] = side - items["equity"]
@@ -134,10 +137,25 @@ class Amounts:
             if factor != 1:
                 self._note(f"amounts stated in {_scale_words(factor)} are multiplied out")
         deductible = field in _COSTS or (field in _CREDITORS and self.table.layout == "statement")
-        if deductible and column.name != field and (values < 0).sum() > 4 * (values > 0).sum():
+        if deductible and column.name != field and _mostly_negative(values):
             self._note(f"'{column.name}' is shown as a deduction, so its sign is reversed")
             values = -values
         return _times(values, scale)
+
+    def _reverse_credits(self, items: dict[str, Floats]) -> None:
+        """Statements drawn from a trial balance show income and equity as negative."""
+        if self.table.layout not in ("statement", "long"):
+            return
+        credits = _INCOME if _mostly_negative(items.get("revenue", np.empty(0))) else ()
+        if items.keys() >= {"total_assets", "total_liabilities", "equity"}:
+            net_assets = items["total_assets"] - np.abs(items["total_liabilities"])
+            opposite = np.isclose(-items["equity"], net_assets, rtol=0.01) & (net_assets != 0)
+            if opposite.sum() > 0.8 * np.isfinite(net_assets).sum():
+                credits += _FUNDING
+        for field in credits:
+            if field in items and (field not in _CREDITORS or _mostly_negative(items[field])):
+                items[field] = -items[field]
+                self._note("credits are shown as negative, so their signs are reversed")
 
     def _include_cost_of_sales(self, items: dict[str, Floats]) -> None:
         """Operating expenses are all operating costs, but many statements leave these out."""
@@ -155,6 +173,10 @@ class Amounts:
 
     def _note(self, clause: str) -> None:
         self.log.note(f"{self.table.source}: {clause}.")
+
+
+def _mostly_negative(values: Floats) -> bool:
+    return bool((values < 0).sum() > 4 * (values > 0).sum())
 
 
 def _scale_words(scale: float) -> str:

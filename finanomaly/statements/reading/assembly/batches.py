@@ -9,11 +9,11 @@ import pandas as pd
 from finanomaly.errors import InputError
 from finanomaly.statements.checks.log import Log
 from finanomaly.statements.reading.assembly.amounts import Amounts
+from finanomaly.statements.reading.assembly.bases import drawback
 from finanomaly.statements.reading.assembly.fiscal_years import ORDINARY_DAYS
 from finanomaly.statements.reading.assembly.period_columns import PeriodColumns
 from finanomaly.statements.reading.assembly.reports import YEAR_DAYS, Batch
 from finanomaly.statements.reading.assembly.row_sorter import RowSorter
-from finanomaly.statements.reading.layouts.titles import is_parent_code
 from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.reading.values.numbers import parse_numbers
@@ -27,7 +27,7 @@ from finanomaly.statements.reading.values.text import (
     repeated,
     with_one_spelling,
 )
-from finanomaly.statements.vocabulary import DESCRIPTORS, GROUPINGS
+from finanomaly.statements.vocabulary import DESCRIPTORS
 
 # Chinese interim statements always run from the start of the year.
 _TO_DATE = re.compile(r"\bytd\b|year.to.date|cumul|kumul|accper|[一-鿿]", re.IGNORECASE)
@@ -80,11 +80,10 @@ def _who(mapping: Mapping) -> dict[str, Any]:
             f"{'…' if len(mapping.table.columns) > 8 else '.'} Map the one that identifies the "
             "firm (--map COLUMN=firm) or, if the file is all one firm's, name it (--firm NAME)."
         )
-    for field in columns.keys() & (GROUPINGS if "firm" in columns else DESCRIPTORS):
-        columns[field] = with_one_spelling(columns[field])
-    firms = columns.setdefault("firm", columns.get("name", ()))
-    if "name" in columns and firms.hasnans:
-        columns["firm"] = decoded(firms).fillna(decoded(columns["name"]))
+    if "firm" not in columns:
+        columns["firm"] = columns["name"] = with_one_spelling(columns["name"])
+    elif "name" in columns and columns["firm"].hasnans:
+        columns["firm"] = decoded(columns["firm"]).fillna(decoded(columns["name"]))
     return columns
 
 
@@ -101,8 +100,8 @@ def _circumstances(mapping: Mapping, who: dict[str, Any]) -> dict[str, Any]:
             if np.isnan(numbers).any()
             else numbers.astype(np.int32)
         )
-    if basis := mapping.column("basis"):
-        columns["_parent"] = each_distinct(basis.cells(), is_parent_code, np.float32)
+    if bases := [column for column, target in mapping.targets.items() if target == "basis"]:
+        columns["_drawbacks"] = sum(each_distinct(c.cells(), drawback, np.float32) for c in bases)
     if order := mapping.column("comparative"):
         columns["_filed"] = each_distinct(order.cells(), _is_comparative, np.float32)
     if table.year_end:

@@ -7,21 +7,18 @@ import numpy as np
 from finanomaly.errors import InputError
 from finanomaly.statements.checks import catalogue
 from finanomaly.statements.checks.log import Log
+from finanomaly.statements.reading.assembly.bases import prefer_best_basis
 from finanomaly.statements.reading.assembly.fiscal_years import as_fiscal_years
 from finanomaly.statements.reading.assembly.interim import place_in_quarters
 from finanomaly.statements.reading.assembly.quarters import as_quarters, as_years
-from finanomaly.statements.reading.assembly.repeats import (
-    prefer_consolidated,
-    prefer_year_ends,
-    resolve_repeats,
-)
+from finanomaly.statements.reading.assembly.repeats import prefer_year_ends, resolve_repeats
 from finanomaly.statements.reading.assembly.reports import Batch, sort_reports
 from finanomaly.statements.reading.options import ReadOptions
 
 
 def settle_periods(batches: list[Batch], options: ReadOptions, log: Log) -> None:
     for batch in batches:
-        batch.frame = prefer_year_ends(prefer_consolidated(sort_reports(batch.frame), log), log)
+        batch.frame = prefer_year_ends(prefer_best_basis(sort_reports(batch.frame), log), log)
     interim = [place_in_quarters(batch, options, log) for batch in batches]
     has_years = not all(interim) or any(map(_has_full_years, batches))
     quarterly = options.frequency == "quarterly" or (not options.frequency and not has_years)

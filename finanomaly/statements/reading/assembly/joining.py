@@ -1,5 +1,7 @@
 """Several tables as one: stacked where they hold the same items, joined where they don't."""
 
+from collections import Counter
+
 import numpy as np
 import pandas as pd
 
@@ -14,7 +16,7 @@ from finanomaly.statements.reading.assembly.reports import (
 )
 from finanomaly.statements.reading.layouts.titles import is_cash_flow
 from finanomaly.statements.reading.values.text import decoded
-from finanomaly.statements.vocabulary import DESCRIPTORS
+from finanomaly.statements.vocabulary import DESCRIPTORS, GROUPINGS, group_key
 from finanomaly.wording import counted
 
 # Files in different units round differently.
@@ -33,6 +35,22 @@ def align_firms(frames: list[pd.DataFrame]) -> None:
         pairs = pd.concat(named).dropna().query("name != firm")
         pairs = pairs.assign(name=_comparable(pairs["name"])).drop_duplicates()
         _rename_firms(frames, pairs.drop_duplicates("name", keep=False).set_index("name")["firm"])
+
+
+def align_groups(frames: list[pd.DataFrame]) -> None:
+    """Give each sector, region and legal form its commonest spelling, in all the frames."""
+    for field in GROUPINGS:
+        having = [frame for frame in frames if field in frame]
+        uses: Counter[str] = Counter()
+        for frame in having:
+            uses.update(frame[field].value_counts().to_dict())
+        # Of equally common spellings, "Retail" beats "RETAIL" and "retail".
+        ranked = sorted(uses, key=lambda name: (uses[name], name[1:].islower(), name.swapcase()))
+        best = {group_key(name): name for name in ranked}
+        if len(best) < len(uses):
+            respelt = {name: best[group_key(name)] for name in uses}
+            for frame in having:
+                frame[field] = frame[field].map(respelt).astype("str")
 
 
 def stack_alike(batches: list[Batch]) -> list[Batch]:

@@ -47,7 +47,7 @@ class PeriodColumns:
         codes = self.codes.get("period", np.zeros(len(self.mapping.table.rows), dtype=np.int8))
         texts = self.texts.get("period", [default or UNDATED])
         parsed = [When(0) if text == UNDATED else parse_period(text, self.style) for text in texts]
-        whens = [when or When(UNREADABLE_YEAR) for when in parsed]
+        whens = [w if w and not w.is_placeholder else When(UNREADABLE_YEAR) for w in parsed]
         columns: dict[str, Any] = {
             "_year": np.array([when.year for when in whens], dtype=np.int16)[codes],
             "_quarter": np.array([when.quarter for when in whens], dtype=np.int8)[codes],
@@ -80,7 +80,7 @@ class PeriodColumns:
     def _days_of(self, field: str, first_of_month: bool = False) -> Any:
         def day(text: str) -> float:
             when = parse_period(text, self.style)
-            if not when or (not when.end and first_of_month):
+            if not when or when.is_placeholder or (not when.end and first_of_month):
                 return np.nan
             end = when.end or pd.Period(f"{when.year}Q{when.quarter or 4}").end_time.date()
             # A month on its own is read as its last day.

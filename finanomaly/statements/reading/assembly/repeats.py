@@ -10,15 +10,6 @@ from finanomaly.statements.reading.assembly.reports import group_numbers, is_las
 from finanomaly.statements.vocabulary import DESCRIPTORS, FIELDS
 
 
-def prefer_consolidated(reports: pd.DataFrame, log: Log) -> pd.DataFrame:
-    if "_parent" not in reports:
-        return reports
-    groups = group_numbers(same_as_previous(reports, "_quarter", "_end"))
-    parent = reports["_parent"].to_numpy() == 1
-    outranked = parent & np.isin(groups, groups[~parent])
-    return log.set_aside(reports, outranked, catalogue.PARENT_ONLY)
-
-
 def prefer_year_ends(reports: pd.DataFrame, log: Log) -> pd.DataFrame:
     """A row dated 1 January repeats, or restates, the balances of the day before."""
     if "_end" not in reports:

@@ -7,7 +7,7 @@ meets another. There are also working columns that start with an underscore:
     _end, _days       the day it ends (counted from 1970) and its length, where the file says
     _year_end         the month in which the firm's year ends, where the file says
     _to_date          whether its flows run from the start of the year
-    _parent           whether it leaves out subsidiaries
+    _drawbacks        how far its basis is from consolidated, standard and actual
     _filed            the last day in the set of statements that it came from
     _firm             a number for the firm that sorts as its id does
 """

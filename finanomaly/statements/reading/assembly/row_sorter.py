@@ -9,13 +9,12 @@ from finanomaly.arrays import Mask
 from finanomaly.errors import InputError
 from finanomaly.statements.checks import catalogue
 from finanomaly.statements.checks.log import Log
+from finanomaly.statements.reading.assembly.bases import BUDGET
 from finanomaly.statements.reading.assembly.period_columns import PeriodColumns
 from finanomaly.statements.reading.assembly.reports import UNREADABLE_YEAR
 from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.table import Column
-from finanomaly.statements.reading.values.text import (
-    as_text,
-)
+from finanomaly.statements.reading.values.text import as_text, distinct_cells
 from finanomaly.statements.vocabulary import DESCRIPTORS
 
 _TOTALS = (
@@ -23,12 +22,8 @@ _TOTALS = (
     "|spolu|celkom|celkem|súčet|součet|summe|gesamt|gesamtergebnis|insgesamt|total général"
     "|total general|total geral|totales|合计|总计|小计"
 )
-_TOTAL_SPELLINGS = [
-    spelling + colon
-    for word in _TOTALS.split("|")
-    for spelling in (word, word.upper(), word.title(), word.capitalize())
-    for colon in ("", ":")
-]
+_TOTAL_WORDS = rf"(?i)^(?:{_TOTALS})(?::? |:?$)| (?:{_TOTALS})$|(?:合计|小计)$"
+_OF_ALL = r"|\(?(all|\d+) \w+\)?"
 
 
 class RowSorter:
@@ -76,6 +71,8 @@ class RowSorter:
             self._set_aside(unplaced, catalogue.NO_PERIOD, written)
         self._set_aside(self.empty, catalogue.NO_FIGURES)
         self._set_aside(foreign, catalogue.OTHER_CURRENCY)
+        if "_drawbacks" in frame:
+            self._set_aside(frame["_drawbacks"].to_numpy() >= BUDGET, catalogue.BUDGET)
 
     def kept(self) -> pd.DataFrame:
         return self.frame if self.left.all() else self.frame[self.left].reset_index(drop=True)
@@ -107,13 +104,21 @@ class RowSorter:
             self.left &= ~(blank & (rows.isin(rows[~blank]) | rows.duplicated())).to_numpy()
 
     def _is_total(self) -> Mask:
-        """Total is also a company, but then its row says more about it than a figure."""
-        named = np.asarray(self.frame["firm"].isin(_TOTAL_SPELLINGS))
-        if not named.any():
-            return named
+        """Total and Total Produce are companies, but not "Total Retail" where that is a sector."""
+        codes, firms = distinct_cells(self.frame["firm"])
+        candidates = np.flatnonzero(firms.str.contains(_TOTAL_WORDS))
+        if not len(candidates):
+            return np.zeros(len(codes), dtype=bool)
         others = self.frame.filter(list(DESCRIPTORS))
-        described = (others.notna() & ~others.isin(_TOTAL_SPELLINGS)).any(axis=1)
-        return np.asarray(named & ~described)
+        groups = [*firms, *(name for field in others for name in others[field].dropna().unique())]
+        of_what = firms[candidates].str.replace(_TOTAL_WORDS, "", regex=True)
+        totals = candidates[of_what.str.fullmatch(_OF_ALL) | of_what.isin(groups)]
+        named = np.isin(codes, totals)
+        # A company's row says more about it than a figure.
+        said = others[named].astype("str").fillna("")
+        own = said.apply(lambda cells: (cells != "") & ~cells.str.contains(_TOTAL_WORDS))
+        named[named] = ~own.any(axis=1)
+        return named
 
     def _set_aside(self, which: Mask, cause: catalogue.Check | str, detail: Any = "") -> None:
         if (which := which & self.left).any():

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import pandas as pd
 
 from finanomaly.arrays import Ints, Mask
+from finanomaly.statements.reading.values.text import cell_text
 
 # The layout is recognised from this many rows, so that a large file is parsed only once.
 HEAD_ROWS = 200
@@ -23,6 +24,15 @@ class Body:
     # Rows with more cells than the header, whose figures may be under the wrong names.
     overlong: Mask | None = None
 
+    def texts(self, first: int, last: int) -> list[list[str]]:
+        columns = (map(cell_text, column.iloc[first:last]) for column in self.columns)
+        return list(map(list, zip(*columns, strict=True)))
+
+    def between(self, first: int, last: int) -> "Body":
+        columns = [column.iloc[first:last].reset_index(drop=True) for column in self.columns]
+        overlong = None if self.overlong is None else self.overlong[first:last]
+        return Body(columns, self.rows[first:last], self.decimal, overlong)
+
 
 @dataclass(frozen=True)
 class Sheet:
@@ -36,3 +46,5 @@ class Sheet:
     separator: str = ""
     # Whether the format itself makes the first row the header.
     named_columns: bool = False
+    # For a block that is cut from further down a sheet.
+    rows_above: int = 0

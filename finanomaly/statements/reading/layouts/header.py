@@ -25,37 +25,47 @@ _MOST_HEADER_ROWS = 2
 @dataclass(frozen=True)
 class Header:
     headings: list[Heading]
-    # Positions in the sheet of the main header row, and of the first row of data.
+    # Positions in the sheet of the header's first and main rows, and of the first row of data.
+    top: int
     position: int
     first_data: int
     # The filled cells of each row above the header.
     titles: list[list[str]]
+    # The titles of the whole sheet, where this header is that of one block on it.
+    sheet_titles: tuple[str, ...] = ()
 
     @property
     def title_lines(self) -> list[str]:
-        return [" ".join(cells) for cells in self.titles]
+        return list(dict.fromkeys([*map(" ".join, self.titles), *self.sheet_titles]))
 
 
 def find_header(sheet: Sheet, chosen_row: int | None) -> Header | None:
     """None for a sheet that holds no table."""
     rows = sheet.head
     if sheet.named_columns:
-        return Header(list(map(read_heading, rows[0])), 0, 1, [])
+        return Header(list(map(read_heading, rows[0])), 0, 0, 1, [])
     if chosen_row and chosen_row > len(rows):
         raise InputError(f"{sheet.file} has no header in row {chosen_row}.")
     main = chosen_row - 1 if chosen_row else _main_row(rows)
     if main is None:
         return None
-    rows = [*rows[:main], _with_serials_as_dates(rows[main]), *rows[main + 1 :]]
+    if main and not chosen_row and _starts_list(rows[main]):
+        return _header_of_list(rows, main)
+    rows = _with_serials_as_dates(rows, main)
     top = bottom = main
     while main - top < _MOST_HEADER_ROWS and top and _labels_groups(rows[top - 1]):
         top -= 1
     while bottom - main < _MOST_HEADER_ROWS and _continues_header(rows, main, bottom + 1):
         bottom += 1
+    return header_at(rows, top, main, bottom + 1)
+
+
+def header_at(rows: list[list[str]], top: int, main: int, first_data: int) -> Header:
+    rows = _with_serials_as_dates(rows, main)
     titles = [cells for row in rows[:top] if (cells := filled(row))]
     # EDGAR writes the title in the corner of the header.
     titles += [[row[0]] for row in rows[top:main] if row[0]]
-    return Header(headings_of(rows[top : bottom + 1], main - top), main, bottom + 1, titles)
+    return Header(headings_of(rows[top:first_data], main - top), top, main, first_data, titles)
 
 
 def headings_of(rows: list[list[str]], main: int = 0) -> list[Heading]:
@@ -109,13 +119,26 @@ def _main_row(rows: list[list[str]]) -> int | None:
     return 0 if lone_name else next(wide, None)
 
 
-def _with_serials_as_dates(row: list[str]) -> list[str]:
+def _starts_list(row: list[str]) -> bool:
+    return [is_figure(cell) for cell in filled(row)] == [False, True]
+
+
+def _header_of_list(rows: list[list[str]], first_line: int) -> Header:
+    """Captions and figures under a title, with one word such as "Total" above them, or none."""
+    lone = next((i for i in range(first_line) if filled(rows[i]) and not rows[i][0]), None)
+    if lone is not None:
+        return header_at(rows, lone, lone, lone + 1)
+    titles = [cells for row in rows[:first_line] if (cells := filled(row))]
+    return Header([Heading()] * len(rows[0]), first_line - 1, first_line - 1, first_line, titles)
+
+
+def _with_serials_as_dates(rows: list[list[str]], main: int) -> list[list[str]]:
     """Dates that lost their format in Excel. Other numbers would not all be month ends."""
-    serials = {cell: parse_period(cell) for cell in row if re.fullmatch(r"[34]\d{4}", cell)}
+    serials = {cell: parse_period(cell) for cell in rows[main] if re.fullmatch(r"[34]\d{4}", cell)}
     ends = {cell: when.end for cell, when in serials.items() if when and when.end}
     if len(ends) < 2 or any((end + timedelta(days=1)).day != 1 for end in ends.values()):
-        return row
-    return [str(ends.get(cell, cell)) for cell in row]
+        return rows
+    return [*rows[:main], [str(ends.get(cell, cell)) for cell in rows[main]], *rows[main + 1 :]]
 
 
 def _score(row: list[str]) -> int:
@@ -154,6 +177,11 @@ def _continues_header(rows: list[list[str]], main: int, position: int) -> bool:
     if 2 * sum(h.is_only_unit or only_filler(h.raw) for h in stated) > len(stated):
         return True
     if any(re.fullmatch("net(to)?", h.raw.lower()) for h in stated) and not below[0].raw:
+        return True
+    # Under a row of dates: "Actual" and "Budget", or the firms' names.
+    first_date = next((i for i, cell in enumerate(rows[main]) if is_period(cell)), 0)
+    has_caption = any(h.raw and _field(h) != "item" for h in below[:first_date])
+    if first_date and len(stated) > 1 and not has_caption:
         return True
     # Under a group label the first column is empty, or the label's own row has gaps.
     if below[0].raw and (all(rows[main]) or _names_amount(below[:1])):

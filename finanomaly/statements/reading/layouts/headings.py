@@ -26,8 +26,8 @@ _LAST_YEAR = re.compile(
     r"|exercice n ?- ?1|上[期年](金额|数|同期.*|年末余额)?|[期年]初(余额|数)"
 )
 _NOT_ACTUAL = re.compile(
-    r"%|budget|forecast|plan|change|varia|\bbrut(to|o)?\b|gross|korek|\bamort|\bdeprec"
-    r"|differ|estimat|\b(ttm|ltm|trailing)\b"
+    r"%|budget|forecast|\bplan(ned|ung)?\b|\bchange|varia|\bbrut(to|o)?\b|gross|korek|\bamort|\bdeprec"
+    r"|differ|estimat|eliminat|adjustments|\b(est|ttm|ltm|trailing|last 12 ?m\w*)\b"
 )
 _NO_UNIT = "没有单位"
 
@@ -53,7 +53,8 @@ class Heading:
     @property
     def is_actual(self) -> bool:
         """Whether, in a statement, it heads the reported figures and not a budget or gross cost."""
-        return not _NOT_ACTUAL.search(fold(self.raw))
+        when = parse_period(self.period)
+        return not _NOT_ACTUAL.search(fold(self.raw)) and not (when and when.is_placeholder)
 
     @property
     def is_only_unit(self) -> bool:

@@ -26,6 +26,12 @@ class SheetView:
         self.headings = list(map(_undated_if_firm, header.headings, self.fields))
         # The column whose cells, not its header, name the items.
         self.captions = self._caption_column()
+        if undated := self._undated_statement():
+            self.captions = self.captions or 0
+            self.headings = [
+                replace(h, years_back=0) if i in undated else h for i, h in enumerate(self.headings)
+            ]
+            self.header = replace(header, headings=self.headings)
         self.layout = options.layout or self._recognise()
 
     def size(self) -> int:
@@ -33,6 +39,15 @@ class SheetView:
 
     def lists_firms(self) -> bool:
         return bool(WHO & set(self.fields))
+
+    def is_one_firms_years(self) -> bool:
+        fields = set(self.fields)
+        return (
+            self.layout == "rows"
+            and "period" in fields
+            and bool(FIGURES & fields)
+            and not WHO & fields
+        )
 
     def is_useful(self) -> bool:
         if self.layout in ("statement", "long"):
@@ -66,9 +81,22 @@ class SheetView:
             return "years" if self.has_years() else "rows"
         return "statement" if self._has_dates_across() and not self._has_many_firms() else "long"
 
+    def _undated_statement(self) -> list[int]:
+        """The columns of figures, where a title dates them: one firm's, or one for each firm."""
+        if {*WHO, "period", *FIGURES} & set(self.fields[1:]) or self.fields[0] in (*WHO, "period"):
+            return []
+        if any(h.is_dated for h in self.headings) or self.options.layout not in (None, "statement"):
+            return []
+        if self.captions is not None:
+            return [column for column in [self.value_column()] if column is not None]
+        names_firms = any(stated_facts([[heading.raw]]) for heading in self.headings[1:])
+        if (names_firms or self.options.layout) and self._items_named(0) > 1:
+            return [i for i, heading in enumerate(self.headings) if i and heading.raw]
+        return []
+
     def _has_dates_across(self) -> bool:
         columns = zip(self.headings, self.fields, strict=True)
-        return any(heading.is_dated and not field for heading, field in columns)
+        return any(heading.is_dated and field in ("", "value") for heading, field in columns)
 
     def _caption_column(self) -> int | None:
         if {"item", "value"} <= set(self.fields) and not FIGURES & set(self.fields):
@@ -77,7 +105,7 @@ class SheetView:
         if FIGURES & set(self.fields[1:]) or not (across or self.value_column() is not None):
             return None
         # A statement's corner may say anything, such as "name"; elsewhere that means firms.
-        possible = ("", "item", "period", *WHO, *FIGURES) if across else ("", "item")
+        possible = ("", "item", "period", "currency", *WHO, *FIGURES) if across else ("", "item")
         fields = enumerate(self.fields[:_LAST_CAPTION_COLUMN])
         counts = {i: self._items_named(i) for i, field in fields if field in possible}
         best = max(counts, key=counts.__getitem__, default=0)
@@ -97,7 +125,15 @@ class SheetView:
         columns = [i for i, field in enumerate(self.fields) if field in WHO and i != self.captions]
         cells = [filled([row[column] for row in self.rows]) for column in columns]
         captions = filled([row[self.captions or 0] for row in self.rows])
-        return any(0 < len(set(firms)) <= len(captions) / 2 for firms in cells)
+        return any(
+            0 < min(len(set(firms)), len(set(captions))) <= len(captions) / 2 for firms in cells
+        )
+
+
+def key_columns(fields: list[str]) -> list[int]:
+    """The columns of firms or, in one firm's table, of periods."""
+    firms = [position for position, field in enumerate(fields) if field in WHO]
+    return firms or [position for position, field in enumerate(fields) if field == "period"]
 
 
 def _undated_if_firm(heading: Heading, field: str) -> Heading:

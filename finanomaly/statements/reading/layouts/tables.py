@@ -1,19 +1,23 @@
 """The tables that a file's sheets make, whatever their layouts."""
 
 from finanomaly.errors import InputError
-from finanomaly.statements.reading.formats.sheet import Sheet
+from finanomaly.statements.reading.formats.sheet import Body, Sheet
 from finanomaly.statements.reading.layouts.fill_down import fill_down
-from finanomaly.statements.reading.layouts.header import find_header
+from finanomaly.statements.reading.layouts.header import filled
 from finanomaly.statements.reading.layouts.long_form import pivot_items
 from finanomaly.statements.reading.layouts.one_firm import firm_tables
 from finanomaly.statements.reading.layouts.recognise import FIGURES, WHO, SheetView
+from finanomaly.statements.reading.layouts.side_by_side import column_sets, sides
+from finanomaly.statements.reading.layouts.stacked import stacked_tables
 from finanomaly.statements.reading.layouts.statement import Statement, read_statement
 from finanomaly.statements.reading.layouts.titles import (
+    FOOTNOTE_ROWS,
     firm_in_file_name,
+    footnote_unit,
     named_period,
+    own_name,
     stated_facts,
 )
-from finanomaly.statements.reading.layouts.two_sided import sides
 from finanomaly.statements.reading.layouts.years import unpivot_years
 from finanomaly.statements.reading.limits import Limits
 from finanomaly.statements.reading.options import ReadOptions
@@ -31,35 +35,56 @@ _MAY_BE_NUMBERS = {"", "value", "indicator", "source_row", *FIGURES}
 
 def tables_of(file: str, sheets: list[Sheet], options: ReadOptions, limits: Limits) -> list[Table]:
     """Sheets of notes are passed over if any sheet holds statements."""
-    headers = [(sheet, find_header(sheet, options.header_row)) for sheet in sheets]
-    parts = [side for sheet, header in headers if header for side in sides(sheet, header)]
+    parts = [side for sheet in sheets for side in sides(sheet, options.header_row)]
     views = [SheetView(sheet, header, options) for sheet, header in parts]
     if not (views := [view for view in views if view.size()]):
         raise InputError(f"{file} holds no table: a header with rows under it.")
-    useful = [view for view in views if view.is_useful()] or [max(views, key=SheetView.size)]
-    statements = [_statement(view) for view in useful if view.layout == "statement"]
+    useful = [view for view in views if view.is_useful()]
+    if all(view.is_one_firms_years() for view in useful):
+        useful = [view for view in views if view.is_one_firms_years()]
+    useful = useful or [max(views, key=SheetView.size)]
+    statements = [s for view in useful if view.layout == "statement" for s in _statements(view)]
     others = [view for view in useful if view.layout != "statement"]
     if statements:  # a table beside them is one of their notes, unless it lists firms
         others = [view for view in others if view.lists_firms() and view.captions is None]
-    names = [f"{file} [{view.sheet.name}]" if len(others) > 1 else file for view in others]
-    tables = [_table(view, name, limits) for view, name in zip(others, names, strict=True)]
+    blocks = [block for view in others for block in stacked_tables(view, _body(view))]
+    sources = _source_names(file, [view.sheet.name for view, _ in blocks])
+    tables = [
+        _table(view, _as_it_stands(view, body, source), len(blocks) > 1, limits)
+        for (view, body), source in zip(blocks, sources, strict=True)
+    ]
     return tables + (firm_tables(statements, sheets, options) if statements else [])
 
 
-def _statement(view: SheetView) -> Statement:
+def _statements(view: SheetView) -> list[Statement]:
     if not any(heading.is_dated for heading in view.headings):
         raise InputError(f"{view.sheet.file} has no dates across the top.")
-    return read_statement(view.sheet, view.header, view.captions or 0)
+    blocks = column_sets(view.sheet, view.header)
+    return [read_statement(sheet, header, view.captions or 0) for sheet, header in blocks]
 
 
-def _table(view: SheetView, source: str, limits: Limits) -> Table:
-    table = _as_it_stands(view, source)
+def _body(view: SheetView) -> Body:
+    text = {i for i, field in enumerate(view.fields) if field not in _MAY_BE_NUMBERS}
+    text |= set() if view.captions is None else {view.captions}
+    return view.sheet.body(view.header.first_data, text)
+
+
+def _source_names(file: str, sheets: list[str]) -> list[str]:
+    names = []
+    for position, sheet in enumerate(sheets):
+        place = [sheet] if len(set(sheets)) > 1 else []
+        place += [f"table {sheets[: position + 1].count(sheet)}"] if sheets.count(sheet) > 1 else []
+        names.append(f"{file} [{', '.join(place)}]" if place else file)
+    return names
+
+
+def _table(view: SheetView, table: Table, has_siblings: bool, limits: Limits) -> Table:
     # Stray cells in the first rows can make those wider than the table.
     headings, fields = view.headings[: len(table.columns)], view.fields[: len(table.columns)]
     table = fill_down(table, fields, view.rows)
     if view.layout == "years" or (view.layout == "long" and view.has_years()):
         table = unpivot_years(table, headings, fields, _name_of_unlabelled_figures(view))
-        limits.check_shape(source, rows=len(table.rows))
+        limits.check_shape(table.source, rows=len(table.rows))
         fields = likely_fields([column.names for column in table.columns], view.options.mapping)
     if view.layout == "long":
         table = pivot_items(table, _with_item_and_value(view, table, fields), limits)
@@ -68,13 +93,17 @@ def _table(view: SheetView, source: str, limits: Limits) -> Table:
     facts = stated_facts(view.header.titles)
     if view.options.firm or (view.layout == "long" and not WHO & facts.keys()):
         facts["firm"] = view.options.firm or firm_in_file_name(view.sheet.file)
+    elif has_siblings and not WHO & facts.keys():
+        texts = [*map(" ".join, reversed(view.header.titles)), view.sheet.name]
+        sheet_wide = stated_facts([[line] for line in view.header.sheet_titles]).get("name")
+        facts["firm"] = next(
+            filter(None, map(own_name, texts)), sheet_wide or firm_in_file_name(view.sheet.file)
+        )
     return table.with_constants(facts)
 
 
-def _as_it_stands(view: SheetView, source: str) -> Table:
+def _as_it_stands(view: SheetView, body: Body, source: str) -> Table:
     sheet, header, has_period = view.sheet, view.header, "period" in view.fields
-    text = {i for i, field in enumerate(view.fields) if field not in _MAY_BE_NUMBERS}
-    body = sheet.body(header.first_data, text if view.captions is None else text | {view.captions})
     columns: list[Column] = []
     for heading, cells in zip(view.headings, body.columns, strict=False):
         # Unless years are taken out of the headers, they are part of the name.
@@ -83,13 +112,14 @@ def _as_it_stands(view: SheetView, source: str) -> Table:
         unnamed = (f"Column {len(columns) + 1}",)
         columns.append(Column(names if heading.raw else unnamed, holding(cells), heading.unit))
     titles = [sheet.name, *header.title_lines, sheet.file.rpartition("/")[2]]
+    last_rows = list(map(filled, body.texts(-FOOTNOTE_ROWS, len(body.rows))))
     return Table(
         source,
         layout="rows",
         columns=with_distinct_names(columns) if view.layout == "rows" else columns,
         rows=body.rows,
-        header_row=header.position + 1,
-        unit=title_unit(header.title_lines),
+        header_row=sheet.rows_above + header.position + 1,
+        unit=title_unit([*header.title_lines, sheet.name]).within(footnote_unit(last_rows)),
         encoding=sheet.encoding,
         separator=sheet.separator,
         decimal=body.decimal,

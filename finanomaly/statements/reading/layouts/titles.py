@@ -4,9 +4,14 @@ import re
 from pathlib import PurePosixPath
 
 from finanomaly.statements.reading.synonyms import Match, Strength, match_name
-from finanomaly.statements.reading.values.dates import is_period, parse_period, split_period
+from finanomaly.statements.reading.values.dates import (
+    is_period,
+    only_filler,
+    parse_period,
+    split_period,
+)
 from finanomaly.statements.reading.values.text import BLANKS, fold
-from finanomaly.statements.reading.values.units import Unit, title_unit
+from finanomaly.statements.reading.values.units import Unit, split_unit, tidy_label, title_unit
 from finanomaly.statements.vocabulary import BALANCES, DESCRIPTORS
 
 _STATEMENTS = {
@@ -25,7 +30,13 @@ BARRED = {
 _NOTES = re.compile(r"\((details?|tables?|policies|parenthetical)|^notes?\b|\bsegments?\b")
 _PARENT = re.compile(
     r"\bparent\b|stand.?alone|\b(un|non.?)consolidated|\bindividu[ae]l|\bseparate\b"
-    r"|^company( only)?$|einzelabschluss|controladora|nekonsolid|母公司"
+    r"|^(the )?(company|bank)( only)?$|^(ag|gmbh)$|einzelabschluss|controladora|nekonsolid|母公司"
+)
+# Words for another view of one firm's figures, as opposed to another firm.
+_VERSION = re.compile(
+    r"restat|\b(reported|adjusted|reclass\w*|pro.?forma|draft|budget|forecast|variance|ifrs|gaap)\b"
+    r"|\b(ytd|to date|quarter(s|ly)?|monthly|cumul\w*|common.size)\b|%|本期|累计"
+    r"|^[\W\d]*(debit|credit|net(to)?|plan|change)[\W\d]*$"
 )
 _LEGAL_ENDING = re.compile(
     r".{2,80}?(\b(ltd|limited|inc|corp|corporation|plc|llc|llp|gmbh|ag|ab|oy|nv|bv|sa|sas|sarl|ltda"
@@ -41,6 +52,11 @@ _FILE_WORDS = re.compile(
     r"|of|and|export|final|copy|sheet|xlsx?|csv|zycwzb|gbk|utf.?8|fy|q[1-4]|10.?[kq]|(?<!\d)(19|20)\d\d(?!\d))(?![a-z])"
     r"|\(\d\)$"
 )
+_OF_ALL_AMOUNTS = re.compile(
+    r"^\W*(notes?:? )?((all|alle) )?(amounts|figures|values|units?|in|angaben|betrage"
+    r"|montants|cifras|valores|udaje|(金额)?单位)\b"
+)
+FOOTNOTE_ROWS = 8
 UNNAMED_FIRM = "Client"
 
 
@@ -63,9 +79,20 @@ def is_parent_only(text: str) -> bool:
     return _PARENT.search(fold(text).replace("_", " ")) is not None
 
 
-def is_parent_code(cell: str) -> bool:
-    """For a column of bases: CSMAR's B, Orbis's U1 and U2, or no to "consolidated?"."""
-    return fold(cell) in ("b", "u1", "u2", "n", "no", "false", "ind") or is_parent_only(cell)
+def is_version(text: str) -> bool:
+    is_view = _VERSION.search(fold(text)) and not stated_facts([[text]])
+    return bool(is_view) or is_parent_only(text)
+
+
+def own_name(heading: str) -> str:
+    """The firm that a heading or a sheet's name may stand for: Alpha in "Alpha P&L 2022"."""
+    if facts := stated_facts([[heading]]):
+        return facts.get("name") or facts.get("firm", "")
+    text = tidy_label(split_unit(split_period(heading)[0])[0])
+    rest = _without_statement_words(text)
+    if not rest or (len(rest) > 1 and only_filler(rest)) or match_name(rest) or match_name(heading):
+        return ""
+    return rest if statement_kinds(text) else text
 
 
 def stated_facts(rows: list[list[str]]) -> dict[str, str]:
@@ -93,6 +120,12 @@ def stated_unit(rows: list[list[str]]) -> Unit:
     return title_unit([line for line in map(" ".join, rows) if not re.search("[1-9]", line)])
 
 
+def footnote_unit(rows: list[list[str]]) -> Unit:
+    """From a line under the figures, such as "All amounts in EUR thousands"."""
+    notes = [cells for cells in rows if len(cells) == 1 and _OF_ALL_AMOUNTS.search(fold(cells[0]))]
+    return stated_unit(notes)
+
+
 def stated_year_end(rows: list[list[str]]) -> int | None:
     """The month from EDGAR's "Current Fiscal Year End Date: --12-31"."""
     for key, value in _pairs(rows):
@@ -111,12 +144,16 @@ def named_period(texts: list[str]) -> str:
 def firm_in_file_name(file: str) -> str:
     """AAPL from AAPL_annual_balance-sheet.csv, so that one firm's files come together."""
     for part in reversed(PurePosixPath(file).parts):
-        name = re.sub(r"\.[A-Za-z]{3,7}$", "", part).replace("_", " ")
-        for pattern in [*_STATEMENTS.values(), _FILE_WORDS.pattern]:
-            name = re.sub(rf"(?<![a-z])(?:{pattern})(?![a-z])", " ", name, flags=re.IGNORECASE)
-        if name := " ".join(re.sub(r"(?<!\w)[-.]+|-+(?!\w)", " ", name).split()):
+        if name := _without_statement_words(re.sub(r"\.[A-Za-z]{3,7}$", "", part)):
             return name
     return UNNAMED_FIRM
+
+
+def _without_statement_words(text: str) -> str:
+    text = text.replace("_", " ")
+    for pattern in [*_STATEMENTS.values(), _FILE_WORDS.pattern]:
+        text = re.sub(rf"(?<![a-z])(?:{pattern})(?![a-z])", " ", text, flags=re.IGNORECASE)
+    return " ".join(re.sub(r"(?<!\w)[-.]+|-+(?!\w)", " ", text).split())
 
 
 def _pairs(rows: list[list[str]]) -> list[tuple[str, str]]:

@@ -7,10 +7,17 @@ import pandas as pd
 
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.layouts.headings import Heading
-from finanomaly.statements.reading.synonyms import AMOUNTS
+from finanomaly.statements.reading.synonyms import AMOUNTS, Strength
 from finanomaly.statements.reading.table import Column, Table, holding
 from finanomaly.statements.reading.values.dates import parse_period
-from finanomaly.statements.reading.values.text import cell_text, each_distinct, repeated, squash
+from finanomaly.statements.reading.values.text import (
+    as_text,
+    cell_text,
+    decoded,
+    each_distinct,
+    repeated,
+    squash,
+)
 from finanomaly.statements.reading.values.units import Unit
 
 # A period as written, or the number of years before each firm's last one.
@@ -40,9 +47,11 @@ def unpivot_years(table: Table, headings: list[Heading], fields: list[str], unna
     last_years = next(
         (c for c, f in zip(table.columns, fields, strict=True) if f == "period"), None
     )
-    periods = [_periods(slot, last_years, count, table.source) for slot in order]
+    periods = {slot: _periods(slot, last_years, count, table.source) for slot in order}
+    if closing := next(filter(_holds_closing_dates, series.values()), None):
+        periods = _by_closing_dates(periods, closing)
     columns = [
-        Column(("period",), holding(pd.concat(periods, ignore_index=True)), made=True),
+        Column(("period",), holding(pd.concat(periods.values(), ignore_index=True)), made=True),
         *(_in_every_period(column, len(order)) for column in fixed),
         *(_stacked(parts, order, count) for parts in series.values()),
     ]
@@ -65,6 +74,38 @@ def _periods(slot: Slot, last_years: Column | None, count: int, source: str) -> 
         return str(last.year - slot) if last else None
 
     return pd.Series(each_distinct(last_years.cells(), earlier, object), dtype="str")
+
+
+def _holds_closing_dates(parts: dict[Slot, Column]) -> bool:
+    found = next(iter(parts.values())).match
+    return found is not None and (found.field, found.strength) == ("period", Strength.BEST)
+
+
+def _by_closing_dates(
+    periods: dict[Slot, pd.Series], closing: dict[Slot, Column]
+) -> dict[Slot, pd.Series]:
+    """Orbis heads a year that closes in March 2020 as 2019. A year with no date moves alike."""
+    years = {slot: _years(cells, with_date=False) for slot, cells in periods.items()}
+    ends = {slot: _years(column.cells(), with_date=True) for slot, column in closing.items()}
+    shifts = pd.DataFrame({slot: ends[slot] - years[slot] for slot in ends})
+    shift = shifts.where(shifts.abs() <= 1).bfill(axis=1).iloc[:, 0].fillna(0)
+    dated = {}
+    for slot, cells in periods.items():
+        moved = (years[slot] + shift).astype("Int64").astype("str")
+        dated[slot] = moved.fillna(decoded(cells))
+        if slot in closing:
+            dates = as_text(closing[slot].cells())
+            dated[slot] = dates.where(ends[slot].notna(), dated[slot])
+    return dated
+
+
+def _years(cells: pd.Series, with_date: bool) -> pd.Series:
+    def year(text: str) -> float:
+        when = parse_period(text)
+        fits = when and not when.quarter and not when.is_placeholder and bool(when.end) == with_date
+        return when.year if when and fits else np.nan
+
+    return pd.Series(each_distinct(cells, year, float))
 
 
 def _in_every_period(column: Column, periods: int) -> Column:

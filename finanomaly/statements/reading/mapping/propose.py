@@ -12,6 +12,7 @@ from finanomaly.statements.reading.mapping.mapping import IGNORE, INDICATOR, TAR
 from finanomaly.statements.reading.options import ANY_CURRENCY, Question, ReadOptions
 from finanomaly.statements.reading.synonyms import AMOUNTS, PARTS, Match, Strength, resembles
 from finanomaly.statements.reading.table import Column, Table, user_targets
+from finanomaly.statements.reading.values.dates import parse_quarter
 from finanomaly.statements.reading.values.text import fold
 from finanomaly.statements.reading.values.units import same_currency
 from finanomaly.statements.vocabulary import FIELDS, ITEMS
@@ -67,6 +68,7 @@ class _Proposer:
         self._choose_period()
         self._move_totals_that_include_equity()
         self._add_revenue_lines()
+        self.targets |= dict.fromkeys(self.candidates.pop("basis", []), "basis")
         for field, rivals in self.candidates.items():
             if rivals and field not in PARTS and self._is_free(field):
                 self._choose(field, rivals)
@@ -87,7 +89,7 @@ class _Proposer:
     def _refuse_two_of_a_kind(self) -> None:
         """Amounts mapped to one field are added up, but two names or periods can't be."""
         for target, count in Counter(self.targets.values()).items():
-            if count > 1 and target.lstrip("+-") not in {*AMOUNTS, INDICATOR, IGNORE}:
+            if count > 1 and target.lstrip("+-") not in {*AMOUNTS, "basis", INDICATOR, IGNORE}:
                 raise InputError(f"{self.table.source}: only one column can be mapped to {target}.")
 
     def _is_indicator(self, column: Column) -> bool:
@@ -144,12 +146,15 @@ class _Proposer:
                 kinds[column] = "period end"
         quarters = [column for column in rivals if kinds[column] == "bare quarter"]
         years = [column for column in rivals if kinds[column] == "year"]
+        if "period end" in kinds.values():  # a column that only says "FY" adds nothing to a date
+            quarters = [c for c in quarters if any(map(parse_quarter, content.sample(c)))]
         if quarters and (years or not self._is_free("period")) and self._is_free("quarter"):
             self.targets[quarters[0]], rivals = "quarter", years
 
         def rank(column: Column) -> tuple[bool, int]:
             order = [*_PERIOD_KINDS, "bare quarter", ""]
-            return column.name != "period", order.index(kinds[column])
+            is_own = column.name == "period" and kinds[column] != "bare quarter"
+            return not is_own, order.index(kinds[column])
 
         usable = [c for c in rivals if kinds[c] or _strength(c) < Strength.FALLBACK]
         if usable and self._is_free("period"):
@@ -184,11 +189,13 @@ class _Proposer:
         self.targets[best] = field
         if field not in AMOUNTS or self.table.layout == "statement":
             return
-        for rival in (c for c in rivals[1:] if _strength(c) is _strength(best)):
-            own, other = content.figures(best), content.figures(rival)
+        alike = [column for column in rivals[1:] if _strength(column) is _strength(best)]
+        own = content.figures(best) if alike else np.empty(0)
+        for rival in alike:
+            other = content.figures(rival)
             both = ~np.isnan(own) & ~np.isnan(other)
             if not both.any():  # two names for one thing, each used by some of the firms
-                self.targets[rival] = f"+{field}"
+                self.targets[rival], own = f"+{field}", np.fmax(own, other)
             elif _strength(best) <= Strength.NAMES and (own[both] != other[both]).any():
                 self.question = self.question or _tie(self.table, field, best, rival)
 

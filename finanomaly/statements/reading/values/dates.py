@@ -81,6 +81,11 @@ class When(NamedTuple):
     end: date | None = None
     start: date | None = None
 
+    @property
+    def is_placeholder(self) -> bool:
+        """The day from which Unix or Excel counts is what an empty date turns into."""
+        return self.end in (date(1970, 1, 1), date(1900, 1, 1))
+
 
 class DateStyle(NamedTuple):
     """What one value can't tell about itself."""

@@ -72,7 +72,7 @@ def as_categories(cells: pd.Series) -> pd.Series:
 
 
 def with_one_spelling(cells: pd.Series) -> pd.Series:
-    """Categories that differ only in letter case become the commonest of them."""
+    """Names that differ only in letter case become the commonest of them."""
     codes, texts = distinct_cells(cells)
     keys, distinct = texts.str.lower().factorize()
     if len(distinct) == len(texts):
