@@ -122,12 +122,16 @@ def plant_at_random(
 
 
 def with_planted_labels(panel: Panel, positions: Ints, seed: int) -> Panel:
-    """A copy to train on, in which label 1 means planted and 0 untouched."""
+    """A copy to train on, in which label 1 means planted and 0 untouched.
+
+    Reports that could get no plant stay unlabelled, or having no history would pass for clean.
+    """
     has_comparatives = panel.year_before(positions) >= 0
     candidates = positions[has_comparatives | ~has_comparatives.any()]
     count = round(TRAINING_RATE * len(candidates))
     planted, record = plant_at_random(panel, candidates, count, TRAINING_SHARES, seed)
-    labels = np.zeros(len(panel))
+    labels = np.full(len(panel), np.nan)
+    labels[candidates] = 0
     labels[record.index] = 1
     return planted.with_rows(
         planted.rows.drop(columns="label_date", errors="ignore").assign(label=labels)
