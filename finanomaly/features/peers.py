@@ -60,12 +60,12 @@ class PeerGroups:
 
     def sector(self, reports: Reports) -> Ints:
         """0 for the pooled sectors."""
-        codes, names = reports.panel.sectors
-        own = {name.casefold(): number for number, name in enumerate(self.sectors, 1)}
-        numbers = np.array([own.get(name.casefold(), 0) for name in names.tolist()])
+        numbers = reports.group_numbers("sector", self.sectors) + 1
         if FINANCIAL in self.sectors:
-            numbers[(numbers == 0) & is_financial(names.to_series())] = len(self.sectors)
-        return numbers[codes[reports.positions]]
+            codes, names = reports.panel.groups("sector")
+            financial = np.asarray(is_financial(names.to_series()))[codes[reports.positions]]
+            numbers[(numbers == 0) & financial] = len(self.sectors)
+        return numbers
 
     def _period(self, reports: Reports) -> Ints:
         codes, steps = pd.factorize(reports.steps)

@@ -1,5 +1,6 @@
 """Some rows of a panel, with their past in reach and their future out of it."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Self
@@ -11,7 +12,7 @@ from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.statements.eligibility import Eligibility
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.splits import sampled_firms
-from finanomaly.statements.vocabulary import BALANCES
+from finanomaly.statements.vocabulary import BALANCES, group_key
 
 HISTORY_YEARS = 2
 # Where an item is missing, it is this sum of other items.
@@ -103,6 +104,13 @@ class Reports:
         if column not in self.panel.rows:
             return pd.Series("", range(len(self)), dtype="str")
         return self.panel.rows[column].iloc[self.positions].fillna("").reset_index(drop=True)
+
+    def group_numbers(self, grouping: str, groups: Sequence[str]) -> Ints:
+        """Which of these groups each report is in, however it is spelt; -1 for none of them."""
+        codes, names = self.panel.groups(grouping)
+        places = {group_key(group): place for place, group in enumerate(groups)}
+        numbers: Ints = np.array([places.get(group_key(name), -1) for name in names.tolist()])
+        return numbers[codes[self.positions]]
 
     def stated(self, column: str) -> Floats:
         """A numeric column as read. A group's balance sheet is not the firm's, so is missing."""

@@ -13,6 +13,7 @@ import pyarrow.parquet
 
 from finanomaly.errors import InputError
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
+from finanomaly.statements.reading.assembly.joining import align_groups
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.reading.proposal import propose
 from finanomaly.statements.reading.read import read_statements
@@ -93,6 +94,7 @@ def read_part(tables: list[pa.Table], options: ReadOptions) -> Panel | None:
 def joined(panels: Sequence[Panel]) -> Panel:
     """Panels of different firms as one, without their reading records."""
     rows = pd.concat([panel.rows for panel in panels]).drop_duplicates(["firm", "period"])
+    align_groups([rows])
     indicators = tuple(dict.fromkeys(name for panel in panels for name in panel.indicators))
     whole = Panel.from_frame(rows, indicators=indicators, currency=panels[0].currency)
     return replace(whole, simulated=any(panel.simulated for panel in panels))

@@ -74,13 +74,18 @@ class Panel:
     def _columns(self) -> dict[str, Floats]:
         return {}
 
+    def groups(self, grouping: str) -> tuple[Ints, pd.Index]:
+        """Each row's sector, say, as a number, and the sectors' names. A missing one is ""."""
+        if grouping not in self.rows:
+            return np.broadcast_to(0, len(self)), pd.Index([""])
+        if grouping not in self._groups:
+            codes, names = self.rows[grouping].fillna("").factorize()
+            self._groups[grouping] = codes.astype(np.int32), names
+        return self._groups[grouping]
+
     @cached_property
-    def sectors(self) -> tuple[Ints, pd.Index]:
-        """Each row's sector as a number, and the sectors' names. A missing one is named ""."""
-        if "sector" not in self.rows:
-            return np.zeros(len(self), dtype=np.int32), pd.Index([""])
-        codes, names = self.rows["sector"].fillna("").factorize()
-        return codes.astype(np.int32), names
+    def _groups(self) -> dict[str, tuple[Ints, pd.Index]]:
+        return {}
 
     @property
     def labels(self) -> Floats:

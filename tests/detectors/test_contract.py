@@ -15,6 +15,7 @@ from finanomaly.errors import InputError
 from finanomaly.screening.run import Run
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.simulator import simulate
+from finanomaly.statements.vocabulary import GROUPINGS
 
 pytestmark = pytest.mark.parametrize(
     "name", [pytest.param(name, marks=pytest.mark.xdist_group(name)) for name in DETECTORS]
@@ -81,6 +82,12 @@ def test_one_firm_scores_the_same_alone(name):
 
 def test_later_periods_do_not_change_a_score(name):
     assert_same_scores(name, PANEL.steps <= PANEL.steps.max() - 2)
+
+
+def test_the_spelling_of_a_group_does_not_change_a_score(name):
+    respelt = {field: PANEL.rows[field].str.swapcase() + " " for field in GROUPINGS}
+    index = Run(model_of(name), PANEL.with_rows(PANEL.rows.assign(**respelt))).index()
+    np.testing.assert_allclose(index, index_of(name), rtol=1e-4)
 
 
 def test_scoring_never_reads_labels(name):

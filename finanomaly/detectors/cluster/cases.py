@@ -5,7 +5,6 @@ from functools import cached_property
 from typing import Self
 
 import numpy as np
-import pandas as pd
 
 from finanomaly.arrays import Floats, Ints, Mask
 from finanomaly.features.reports import Reports
@@ -57,6 +56,6 @@ class Categories:
     def encode(self, reports: Reports) -> Floats:
         blocks = [np.empty((len(reports), 0), dtype=np.float32)]
         for name, values in self.values.items():
-            codes = pd.Index(values, dtype="str").get_indexer(reports.text(name))
+            codes = reports.group_numbers(name, values)
             blocks.append(np.eye(len(values) + 1, dtype=np.float32)[codes])
         return np.hstack(blocks)

@@ -140,10 +140,7 @@ class Profiler:
 
     def _group_numbers(self, reports: Reports) -> Ints:
         """0 for a group that training met too seldom."""
-        numbers = [
-            pd.Index(values, dtype="str").get_indexer(reports.text(name)) + 1
-            for name, values in self.groups.items()
-        ]
+        numbers = [reports.group_numbers(name, values) + 1 for name, values in self.groups.items()]
         return np.column_stack(numbers).astype(np.int32)
 
 
