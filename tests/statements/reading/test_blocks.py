@@ -195,3 +195,19 @@ def test_a_sheet_named_by_a_ticker_may_look_like_a_statement(files):
     sheets = {t: [["Item", 2021], ["Sales", 5 + i]] for i, t in enumerate(["A", "AT", "IS"])}
     panel = files.read(files.workbook(sheets))
     assert figures(panel, "revenue") == [("A", "2021", 5), ("AT", "2021", 6), ("IS", "2021", 7)]
+
+
+def test_a_budget_sheet_is_passed_over(files):
+    sheets = {name: [["Item", 2021], ["Sales", 5 + i]] for i, name in enumerate(["Budget", "P&L"])}
+    assert values(files.read(files.workbook(sheets)), "revenue") == [6]
+
+
+def test_cells_that_look_like_headers_or_captions_start_no_block(files):
+    text = "Company,Sales 2021,Funded by,Sales 2022\nA,1,Equity,2\nCompany,3,Cash,4\n"
+    assert values(files.read(text), "revenue") == [1, 2, 3, 4]
+
+
+def test_sheets_of_many_firms_with_no_firm_column_are_refused(files):
+    rows = [["Kunde", "Year", "Sales"], ["A", 2021, 1], ["B", 2021, 2]]
+    with pytest.raises(InputError, match="no firm column"):
+        files.read(files.workbook({"North": rows, "South": rows}))

@@ -74,7 +74,7 @@ class PeriodColumns:
         """The dates, and which cells could not be read."""
         days = self._days_of("label_date")
         stated = np.array([not says_nothing(text) for text in self.texts["label_date"]])
-        dates = pd.to_datetime(days, unit="D").as_unit("us")
+        dates = days.astype("datetime64[D]").astype("datetime64[us]")
         return dates, np.isnan(days) & stated[self.codes["label_date"]]
 
     def _days_of(self, field: str, first_of_month: bool = False) -> Any:

@@ -1,6 +1,5 @@
 """Which sheets and blocks of a workbook are the statements, and whose they are."""
 
-import re
 from collections import defaultdict
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
@@ -21,12 +20,11 @@ from finanomaly.statements.reading.layouts.titles import (
     stated_unit,
     stated_year_end,
     statement_kinds,
+    without_statement_words,
 )
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.reading.table import Table
 from finanomaly.statements.reading.values.text import fold
-
-_SECONDARY_SHEET = re.compile(r"\b(budget|forecast)\b|^(bs|p&l) company$|^company (bs|p&l)$")
 
 
 class _Label(NamedTuple):
@@ -64,8 +62,8 @@ def firm_tables(
 
 def _is_secondary(statement: Statement) -> bool:
     """The parent's own statements, and budgets."""
-    name = fold(statement.sheet.name)
-    return is_parent_only(statement.title) or bool(_SECONDARY_SHEET.search(name))
+    rest = fold(without_statement_words(statement.sheet.name))
+    return is_parent_only(statement.title) or rest in ("company", "budget", "forecast")
 
 
 def _by_sheet(statements: list[Statement]) -> dict[_Label, list[Statement]]:
@@ -75,8 +73,8 @@ def _by_sheet(statements: list[Statement]) -> dict[_Label, list[Statement]]:
         groups[_label(statement)].append(statement)
     # A lone sheet such as CF, among many firms' sheets, is a firm's too.
     if len(groups) > 2 and len(groups.get(_Label(), ())) == 1:
-        groups[_Label(groups[_Label()][0].sheet.name)] = groups[_Label()]
-        del groups[_Label()]
+        (lone,) = groups.pop(_Label())
+        groups[_Label(lone.sheet.name)].append(lone)
     if len(groups) > 1 and _Label() not in groups:
         figures = list(map(figures_of, groups.values()))
         rivals = sum(any(are_rivals(other, own) for other in figures) for own in figures)

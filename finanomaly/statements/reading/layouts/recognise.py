@@ -1,6 +1,7 @@
 """Which layout a sheet has, judged from its first rows."""
 
 from dataclasses import replace
+from itertools import takewhile
 
 from finanomaly.statements.reading.formats.sheet import Sheet
 from finanomaly.statements.reading.layouts.header import Header, filled, is_figure
@@ -41,13 +42,11 @@ class SheetView:
         return bool(WHO & set(self.fields))
 
     def is_one_firms_years(self) -> bool:
-        fields = set(self.fields)
-        return (
-            self.layout == "rows"
-            and "period" in fields
-            and bool(FIGURES & fields)
-            and not WHO & fields
-        )
+        if self.layout != "rows" or self.lists_firms() or "period" not in self.fields:
+            return False
+        periods = [row[self.fields.index("period")] for row in self.rows]
+        first = list(takewhile(bool, periods))
+        return bool(FIGURES & set(self.fields)) and len(set(first)) == len(first)
 
     def is_useful(self) -> bool:
         if self.layout in ("statement", "long"):

@@ -32,6 +32,7 @@ def figures_of(statements: list[Statement]) -> Figures:
 
 
 def are_rivals(one: Figures, other: Figures) -> bool:
+    """Whether the other repeats the form, and with a figure or a period that the one lacks."""
     own, others = ({field for field, _ in figures} for figures in (one, other))
     if not own & others & ANCHORS and not much_the_same(own, others):
         return False

@@ -21,7 +21,7 @@ def sides(sheet: Sheet, header_row: int | None) -> list[Side]:
     for part in _cut(sheet, _beyond_gaps(sheet, header_row)):
         if header := find_header(part, header_row):
             rows = part.head[header.first_data :]
-            starts = _further_keys(header, rows) or _further_captions(header.headings, rows)
+            starts = _further_keys(header, rows) or _further_captions(header, rows)
             place = header.top, header.position, header.first_data
             cut = [(side, header_at(side.head, *place)) for side in _cut(part, starts) if starts]
             found += cut or [(part, header)]
@@ -71,12 +71,12 @@ def _beyond_gaps(sheet: Sheet, header_row: int | None) -> list[int]:
         if used[column] and not used[column - 1] and any(used[starts[-1] : column]):
             right = _narrowed(sheet, range(column, len(used)))
             left = _narrowed(sheet, range(starts[-1], column))
-            if _is_whole(right, header_row, left):
+            if _is_whole(right, left, header_row):
                 starts.append(column)
     return starts[1:]
 
 
-def _is_whole(right: Sheet, header_row: int | None, left: Sheet) -> bool:
+def _is_whole(right: Sheet, left: Sheet, header_row: int | None) -> bool:
     """Whether it starts with captions or firms, and doesn't only carry on the rows on its left."""
     first = [(cell,) for cell in _cells(right.head, 0) if not cell[-1].isdecimal()]
     if not {*WHO, "period", *AMOUNTS} & set(likely_fields(first, {})):
@@ -106,6 +106,18 @@ def _further_keys(header: Header, rows: list[list[str]]) -> list[int]:
     ]
 
 
+def _further_captions(header: Header, rows: list[list[str]]) -> list[int]:
+    """Where a statement has a second column of captions, between two of dates."""
+    dated = [position for position, heading in enumerate(header.headings) if heading.is_dated]
+    starts = [
+        left + 1
+        for left, right in pairwise([-1, *dated])
+        if _name_amounts(cell for row in rows for cell in row[left + 1 : right])
+    ]
+    is_statement = 0 in starts or not WHO & set(_fields(header.headings))
+    return [start for start in starts if start and is_statement]
+
+
 def _fields(headings: list[Heading]) -> list[str]:
     return likely_fields([heading.labels for heading in headings], {})
 
@@ -117,16 +129,6 @@ def _has_figures(headings: list[Heading]) -> bool:
 def _name_amounts(cells: Iterable[str]) -> bool:
     captions = [(c,) for c in cells if not c.isdecimal() and (len(c) > 3 or not c.isascii())]
     return not AMOUNTS.isdisjoint(likely_fields(captions, {}))
-
-
-def _further_captions(headings: list[Heading], rows: list[list[str]]) -> list[int]:
-    """Where a column of captions stands between two of dates."""
-    dated = [position for position, heading in enumerate(headings) if heading.is_dated]
-    return [
-        left + 1
-        for left, right in pairwise(dated)
-        if _name_amounts(cell for row in rows for cell in row[left + 1 : right])
-    ]
 
 
 def _cells(rows: list[list[str]], column: int) -> list[str]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from finanomaly.statements.reading.formats.sheet import HEAD_ROWS, Body, Sheet
-from finanomaly.statements.reading.layouts.header import filled, header_at
+from finanomaly.statements.reading.layouts.header import filled, header_at, is_figure
 from finanomaly.statements.reading.layouts.recognise import SheetView, key_columns
 from finanomaly.statements.reading.layouts.titles import named_period, own_name
 from finanomaly.statements.reading.synonyms import match_name
@@ -49,7 +49,8 @@ def _further_headers(view: SheetView, body: Body) -> list[int]:
     if not (hits := np.flatnonzero(distinct.isin(names))).size:
         return []
     rows = np.flatnonzero(np.isin(codes, hits)).tolist()
-    return [row for row in rows if header[keys[0]] in body.texts(row, row + 1)[0]]
+    texts = {row: body.texts(row, row + 1)[0] for row in rows}
+    return [r for r in rows if header[keys[0]] in texts[r] and not any(map(is_figure, texts[r]))]
 
 
 def _first_title_row(body: Body, main: int) -> int:

@@ -40,7 +40,7 @@ def tables_of(file: str, sheets: list[Sheet], options: ReadOptions, limits: Limi
     if not (views := [view for view in views if view.size()]):
         raise InputError(f"{file} holds no table: a header with rows under it.")
     useful = [view for view in views if view.is_useful()]
-    if all(view.is_one_firms_years() for view in useful):
+    if all(view.is_one_firms_years() for view in useful):  # these need no title to name the firm
         useful = [view for view in views if view.is_one_firms_years()]
     useful = useful or [max(views, key=SheetView.size)]
     statements = [s for view in useful if view.layout == "statement" for s in _statements(view)]
@@ -94,12 +94,15 @@ def _table(view: SheetView, table: Table, has_siblings: bool, limits: Limits) ->
     if view.options.firm or (view.layout == "long" and not WHO & facts.keys()):
         facts["firm"] = view.options.firm or firm_in_file_name(view.sheet.file)
     elif has_siblings and not WHO & facts.keys():
-        texts = [*map(" ".join, reversed(view.header.titles)), view.sheet.name]
-        sheet_wide = stated_facts([[line] for line in view.header.sheet_titles]).get("name")
-        facts["firm"] = next(
-            filter(None, map(own_name, texts)), sheet_wide or firm_in_file_name(view.sheet.file)
-        )
+        facts["firm"] = _firm_above(view)
     return table.with_constants(facts)
+
+
+def _firm_above(view: SheetView) -> str:
+    """For one of several tables: from its heading, else its sheet, else the file's name."""
+    headings = [*map(" ".join, reversed(view.header.titles)), view.sheet.name]
+    of_sheet = stated_facts([[line] for line in view.header.sheet_titles]).get("name", "")
+    return filled([*map(own_name, headings), of_sheet, firm_in_file_name(view.sheet.file)])[0]
 
 
 def _as_it_stands(view: SheetView, body: Body, source: str) -> Table:

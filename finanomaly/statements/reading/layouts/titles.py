@@ -89,7 +89,7 @@ def own_name(heading: str) -> str:
     if facts := stated_facts([[heading]]):
         return facts.get("name") or facts.get("firm", "")
     text = tidy_label(split_unit(split_period(heading)[0])[0])
-    rest = _without_statement_words(text)
+    rest = without_statement_words(text)
     if not rest or (len(rest) > 1 and only_filler(rest)) or match_name(rest) or match_name(heading):
         return ""
     return rest if statement_kinds(text) else text
@@ -144,12 +144,12 @@ def named_period(texts: list[str]) -> str:
 def firm_in_file_name(file: str) -> str:
     """AAPL from AAPL_annual_balance-sheet.csv, so that one firm's files come together."""
     for part in reversed(PurePosixPath(file).parts):
-        if name := _without_statement_words(re.sub(r"\.[A-Za-z]{3,7}$", "", part)):
+        if name := without_statement_words(re.sub(r"\.[A-Za-z]{3,7}$", "", part)):
             return name
     return UNNAMED_FIRM
 
 
-def _without_statement_words(text: str) -> str:
+def without_statement_words(text: str) -> str:
     text = text.replace("_", " ")
     for pattern in [*_STATEMENTS.values(), _FILE_WORDS.pattern]:
         text = re.sub(rf"(?<![a-z])(?:{pattern})(?![a-z])", " ", text, flags=re.IGNORECASE)
