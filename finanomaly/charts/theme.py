@@ -8,8 +8,8 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-BLUE, VERMILION, GREEN, AMBER = "#2E7FC2", "#D55E00", "#009E73", "#C98A00"
-PURPLE, SKY, GREY = "#BC6A99", "#3FA3DB", "#84909F"
+BLUE, VERMILION, GREEN, AMBER = "#2E7FC2", "#D55E00", "#009E73", "#C28500"
+PURPLE, SKY, GREY = "#BC6A99", "#3399D4", "#84909F"
 SERIES = (BLUE, VERMILION, GREEN, AMBER, PURPLE, SKY, GREY)
 # A colour means the same on every page.
 FIRM, FLAGGED, PEERS = BLUE, VERMILION, GREY

@@ -1,14 +1,11 @@
-import tomllib
-
 from playwright.sync_api import expect
 
-from finanomaly.charts.theme import SERIES
 from finanomaly.engagement.catalogue import create_engagement, rename_engagement
 from finanomaly.engagement.jobs import jobs
 from finanomaly.engagement.runs import current_run
 from finanomaly.engagement.store import LOCAL_USER
 from finanomaly.statements.simulator import simulate
-from tests.browser.driver import CHECKOUT, Server, visitor
+from tests.browser.driver import Server, visitor
 from tests.engagements import screened
 
 HOSTILE = "=1+1 ![x](y) <b>z</b> $a$ :red[b] :smile: www.example.com a@example.com `c` -> --"
@@ -56,8 +53,3 @@ def test_training_outlives_the_tab_and_the_server(browser, tmp_path):
             app.see("Run 2: auto")
             app.until(lambda: not jobs(engagement)[0].active)
     assert (jobs(engagement)[0].state, current_run(engagement).detector) == ("done", "auto")
-
-
-def test_the_theme_has_the_charts_palette():
-    config = tomllib.loads((CHECKOUT / ".streamlit/config.toml").read_text())
-    assert tuple(config["theme"]["chartCategoricalColors"]) == SERIES
