@@ -44,6 +44,7 @@ _TEMPLATES.filters |= {
     "money": partial(wording.in_unit, unit="currency"),
     "number": partial(wording.in_unit, unit="number"),
     "moment": lambda stored: f"{pd.Timestamp(stored):%d %b %Y, %H:%M} UTC",
+    "css_text": lambda text: "".join(f"\\{ord(letter):06x}" for letter in text),
     "records": lambda table: table.to_dict("records"),
 }
 
@@ -55,6 +56,7 @@ def html_report(paper: Workpaper) -> bytes:
     page = _TEMPLATES.get_template("report.html").render(
         paper=paper,
         facts=paper.facts,
+        footer=f"{paper.engagement.name} · Version {paper.number}: {paper.state.lower()}",
         colours=theme,
         signatures={role: signed.get(role) for role in (PREPARED, REVIEWED)},
         tally=tally(paper.work),
