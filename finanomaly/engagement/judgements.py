@@ -5,6 +5,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any, Self
 
 from finanomaly.engagement.freeze import refuse_if_frozen
+from finanomaly.engagement.review import merged_text
 from finanomaly.engagement.runs import StoredRun
 from finanomaly.engagement.store import Engagement, write_preference
 from finanomaly.screening.breakdown import Naming, Namings, suggested_namings
@@ -53,11 +54,14 @@ def save_namings(engagement: Engagement, run: StoredRun, namings: Namings) -> No
     engagement.set_preference(_namings_key(run), namings)
 
 
-def save_rationale(engagement: Engagement, run: StoredRun, rationale: str) -> None:
+def save_rationale(engagement: Engagement, run: StoredRun, edited: str, seen: str = "") -> None:
+    """It replaces what was `seen`. What someone else wrote meanwhile is kept."""
     with engagement.transaction() as db:
         refuse_if_frozen(db, run.id)
-        write_preference(db, _rationale_key(run), rationale.strip())
-        engagement.log(db, "Gave the reason for the threshold", f"{run.title}. {rationale.strip()}")
+        present = engagement.preference(_rationale_key(run), "")
+        rationale = merged_text(present, seen, edited.strip())
+        write_preference(db, _rationale_key(run), rationale)
+        engagement.log(db, "Gave the reason for the threshold", f"{run.title}. {rationale}")
 
 
 def materiality_in_words(materiality: Materiality | None) -> str:

@@ -94,8 +94,8 @@ def save_review(
 
     def merged(present: Review) -> Review:
         changes = {name: new for name, new in asdict(edited).items() if new != getattr(seen, name)}
-        if "note" in changes and present.note not in (seen.note, edited.note):
-            changes["note"] = _joined(present.note, edited.note.removeprefix(seen.note))
+        if "note" in changes:
+            changes["note"] = merged_text(present.note, seen.note, edited.note)
         return replace(present, **changes)
 
     return _save(engagement, panel, np.array([position]), merged, figures_were_seen=True)[0]
@@ -120,6 +120,11 @@ def review_together(
         )
 
     _save(engagement, panel, positions, amended, figures_were_seen=disposition is not None)
+
+
+def merged_text(present: str, seen: str, edited: str) -> str:
+    """The edited text, after whatever someone else has written since it was `seen`."""
+    return edited if present in (seen, edited) else _joined(present, edited.removeprefix(seen))
 
 
 def _save(

@@ -79,6 +79,14 @@ def test_the_workbook_has_the_review_and_the_signatures(engagement):
     assert sheets["Sign-off"][["role", "name"]].to_numpy().tolist() == [["Prepared", "Ann"]]
 
 
+def test_two_tabs_that_edit_the_reason_for_the_threshold_lose_nothing(engagement):
+    paper = paper_of(engagement)
+    for edited in ("Time for four visits", "A break in the histogram"):
+        save_rationale(engagement, paper.run, edited, paper.judged.rationale)
+    kept = paper_of(engagement).judged.rationale
+    assert kept == "Time for four visits\n\nA break in the histogram"
+
+
 def test_signing_takes_a_name_a_reason_and_a_finished_review(engagement):
     paper = paper_of(engagement)
     with pytest.raises(InputError, match="Type your name"):

@@ -113,9 +113,17 @@ def test_a_note_typed_after_another_tab_signed_is_refused_and_shown_back(engagem
     firm.text_area[0].set_value("A long note").run()
     assert "is signed" in firm.error[0].value
     assert "A long note" in firm.text[0].value
+    assert not firm.text_area
 
     workpaper = opened(engagement, "workpaper", "Report and sign-off")
     workpaper.text_input[-1].set_value("A late note")
     workpaper.session_state["workpaper tab"] = "Report and sign-off"
     press(workpaper, "Start version 2")
-    assert not opened(engagement, "firm").text_area[0].disabled
+    assert opened(engagement, "firm").text_area
+
+
+def test_a_conclusion_is_kept_until_it_is_signed(engagement):
+    screened(engagement, register(), "cluster")
+    opened(engagement, "workpaper", "Report and sign-off").text_area[1].set_value("So far").run()
+    conclusion = opened(engagement, "workpaper", "Report and sign-off").text_area[1]
+    assert (conclusion.label, conclusion.value) == ("Conclusion", "So far")

@@ -20,7 +20,7 @@ from finanomaly.errors import InputError
 from finanomaly.statements.panel import Panel
 from finanomaly.ui import session
 from finanomaly.ui.stored_values import show_value
-from finanomaly.ui.text import plain, show_problem, when
+from finanomaly.ui.text import facts_table, plain, show_problem, when
 
 
 def review_card(panel: Panel, position: int, *, is_flagged: bool) -> None:
@@ -34,11 +34,16 @@ def review_card(panel: Panel, position: int, *, is_flagged: bool) -> None:
         if history and history[0].changed and review.disposition != OPEN:
             st.warning(f"**Stale.** Changed since this review: {plain(history[0].changed)}.")
             st.button("It still holds", on_click=save, disabled=bool(signed))
-        _fields(review, save, " ".join(panel.rows[["period", "firm"]].iloc[position]), bool(signed))
+        if signed:
+            # Not as disabled fields, which are too faint for the reviewer to read.
+            facts_table({"Disposition": review.disposition, "Owner": review.owner or "–"})
+            st.text(review.note or "No note.")
+        else:
+            _fields(review, save, " ".join(panel.rows[["period", "firm"]].iloc[position]))
+        if history:
+            st.caption(f"Saved by {plain(history[0].who)}, {when(history[0].at)}")
         if signed:
             st.caption(frozen_notice(signed))
-        elif history:
-            st.caption(f"Saved by {plain(history[0].who)}, {when(history[0].at)}")
     with card.header_extras:
         if not is_flagged and not signed:
             label = "Take off the worklist" if review.added_by_hand else "Add to the worklist"
@@ -47,17 +52,13 @@ def review_card(panel: Panel, position: int, *, is_flagged: bool) -> None:
             _history(history)
 
 
-def _fields(review: Review, save: Callable[..., None], report: str, disabled: bool) -> None:
+def _fields(review: Review, save: Callable[..., None], report: str) -> None:
     """Each is saved as it is left, so that moving to the next firm loses nothing."""
 
     def field(name: str) -> dict[str, Any]:
         key = f"review {name} {report}"
         show_value(key, getattr(review, name))
-        return {
-            "key": key,
-            "on_change": lambda: save(**{name: st.session_state[key].strip()}),
-            "disabled": disabled,
-        }
+        return {"key": key, "on_change": lambda: save(**{name: st.session_state[key].strip()})}
 
     left, right = st.columns([3, 2])
     left.selectbox("Disposition", DISPOSITIONS, **field("disposition"))

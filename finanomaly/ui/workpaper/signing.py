@@ -52,17 +52,14 @@ def _draft(paper: Workpaper) -> None:
             download_button("Draft report", lambda: html_report(paper), f"{stem}.html")
             download_button("Draft workbook", paper.workbook, f"{stem}.xlsx")
     caption = "Signing freezes the threshold and the review."
-    with (
-        signing.card("Preparer", icon=":material/draw:", caption=caption),
-        st.form("preparer", border=False, enter_to_submit=False),
-    ):
-        name, comment = _name("Preparer's name"), st.text_area("Conclusion")
+    with signing.card("Preparer", icon=":material/draw:", caption=caption):
+        name, comment = _name("Preparer's name"), _unsigned_text("Conclusion", paper.number)
         despite = bool(outstanding) and st.checkbox(
             f"Sign with {counted(outstanding, 'item')} outstanding"
         )
         # Keyed by what is on screen, so that a click can't sign what another tab changed since.
         seen = (paper.run.id, paper.flags.threshold, paper.work.to_csv())
-        if st.form_submit_button("Sign as preparer", key=f"sign {hash(seen)}", type="primary"):
+        if st.button("Sign as preparer", key=f"sign {hash(seen)}", type="primary"):
             with problems_shown(), st.spinner("Writing the workpaper"):
                 sign_as_preparer(paper, name, comment, despite_outstanding=despite)
                 st.rerun()
@@ -71,9 +68,10 @@ def _draft(paper: Workpaper) -> None:
 def _rationale(paper: Workpaper) -> None:
     def keep() -> None:
         with problems_shown():
-            save_rationale(paper.engagement, paper.run, st.session_state["rationale"])
+            save_rationale(paper.engagement, paper.run, st.session_state["rationale"], seen)
 
-    show_value("rationale", paper.judged.rationale)
+    seen = paper.judged.rationale
+    show_value("rationale", seen)
     st.text_area(
         "Reason for the threshold",
         placeholder="Such as the risk assessed, the time available, or a break in the histogram",
@@ -103,12 +101,9 @@ def _signed(version: Version) -> None:
 
 
 def _reviewer(version: Version) -> None:
-    with (
-        st.card("Reviewer", icon=":material/draw:"),
-        st.form("reviewer", border=False, enter_to_submit=False),
-    ):
-        name, comment = _name("Reviewer's name"), st.text_area("Comment")
-        if st.form_submit_button("Sign as reviewer", type="primary"):
+    with st.card("Reviewer", icon=":material/draw:"):
+        name, comment = _name("Reviewer's name"), _unsigned_text("Comment", version.number)
+        if st.button("Sign as reviewer", key=f"review {version.number}", type="primary"):
             with problems_shown(), st.spinner("Writing the workpaper"):
                 run = session.run_by_id(version.run_id)
                 sign_as_reviewer(session.engagement(), version, run, name, comment)
@@ -131,7 +126,17 @@ def _next_version(number: int) -> None:
 def _name(label: str) -> str:
     if sign_in_required():
         return st.text_input(label, session.user().name, disabled=True)
-    return st.text_input(label, max_chars=100)
+    return st.text_input(label, max_chars=100, key=label, persist_state="session")
+
+
+def _unsigned_text(label: str, number: int) -> str:
+    """Kept for its writer, who may well look at other pages before signing."""
+    engagement = session.engagement()
+    key = f"{label} of {engagement.user.id} on version {number}"
+    show_value(key, engagement.preference(key, ""))
+    return st.text_area(
+        label, key=key, on_change=lambda: engagement.set_preference(key, st.session_state[key])
+    )
 
 
 def _signatures(signatures: tuple[Signature, ...]) -> None:
