@@ -7,26 +7,42 @@ from finanomaly.engagement.runs import current_run
 from finanomaly.errors import InputError
 from finanomaly.ui import access, session
 from finanomaly.ui.jobs import job_summary
+from finanomaly.ui.stored_values import show_value
 from finanomaly.ui.text import empty_state, plain
 
 _FIRST_NAME = "Untitled engagement"
 
 
 def choose_engagement() -> None:
-    """Open the one named in the link, or stay in this tab's, or take the one last opened."""
-    if linked := st.query_params.get("engagement"):
+    """Stay in this tab's, or open the one named in the link, or take the one last opened."""
+    had_one = session.OPEN_ENGAGEMENT in st.session_state
+    if not had_one and (linked := st.query_params.get(session.LINK)):
         _follow_link(linked)
-    if _still_open():
-        return
-    lost = session.OPEN_ENGAGEMENT in st.session_state
+    if not _still_open():
+        _open_latest()
+        if had_one:
+            # A click meant for the old engagement must not land in this one.
+            st.rerun()
+    _name_in_address()
+
+
+def _open_latest() -> None:
     user = session.user()
     latest = next((entry for entry in list_engagements(user) if not entry.archived), None)
     session.switch_to(
         open_engagement(latest.id, user) if latest else create_engagement(_FIRST_NAME, user)
     )
-    if lost:
-        # A click meant for the old engagement must not land in this one.
-        st.rerun()
+
+
+def _name_in_address() -> None:
+    """So that a reload finds this tab's engagement. Only a widget's parameter outlasts a page."""
+    engagement_id = st.session_state[session.OPEN_ENGAGEMENT]
+    if session.LINK not in st.session_state:
+        # The widget writes the address only from its second run on.
+        st.query_params[session.LINK] = engagement_id
+    show_value(session.LINK, engagement_id)
+    with st.sidebar.container(key="hidden-link"):
+        st.text_input("Engagement", key=session.LINK, bind="query-params")
 
 
 def _follow_link(engagement_id: str) -> None:
@@ -35,7 +51,6 @@ def _follow_link(engagement_id: str) -> None:
     except InputError as refusal:
         empty_state("This link can't be opened", plain(refusal), "engagements")
         st.stop()
-    del st.query_params["engagement"]
 
 
 def _still_open() -> bool:

@@ -19,6 +19,7 @@ from starlette.websockets import WebSocketClose
 
 from finanomaly.engagement.catalogue import finish_deletions
 from finanomaly.ui.access import NEEDS_PROVIDER, listening_addresses, unprotected
+from finanomaly.ui.click_order import KeepClickOrder
 from finanomaly.ui.downloads import may_download
 
 _HEADERS = {
@@ -76,7 +77,7 @@ class _GuardResponses:
             await PlainTextResponse("File not found", 404)(scope, receive, send)
 
 
-MIDDLEWARE = [Middleware(_GuardRequests), Middleware(_GuardResponses)]
+MIDDLEWARE = [Middleware(_GuardRequests), Middleware(_GuardResponses), Middleware(KeepClickOrder)]
 
 
 @asynccontextmanager

@@ -32,7 +32,7 @@ from finanomaly.statements.panel import Panel
 from finanomaly.ui import access
 from finanomaly.ui.text import empty_state, plain
 
-OPEN_ENGAGEMENT = "open engagement"
+OPEN_ENGAGEMENT, LINK = "open engagement", "engagement"
 _KEPT_IN_MEMORY = 6
 
 
@@ -54,7 +54,8 @@ def engagement() -> Engagement:
 def switch_to(chosen: Engagement) -> None:
     """Nothing that a page remembered of one engagement is carried into another."""
     mark_opened(chosen)
-    st.session_state.clear()
+    for key in set(st.session_state) - {LINK}:
+        del st.session_state[key]
     st.session_state[OPEN_ENGAGEMENT] = chosen.id
 
 

@@ -91,10 +91,14 @@ def test_the_views_of_the_threshold_stay_in_step_and_runs_can_be_compared(app):
     run = screened(app.engagement, register())
     ranked = population(load_run(app.engagement, run.id)).index
     app.open("screening")
-    app.fill("Number of firms", "20")
+    app.field("Number of firms").fill("20")
+    # A download now would be of the list as it was.
+    expect(app.button("CSV")).to_have_css("pointer-events", "none")
+    app.field("Number of firms").press("Enter")
     app.until(lambda: typed(app, "Minimum index") == pytest.approx(ranked[19], abs=0.005))
     app.until(lambda: typed(app, "Top share, %") == pytest.approx(2000 / len(ranked), abs=0.005))
 
+    app.settle()
     app.click("Materiality")
     app.fill("Hide amounts below", "1000000")
     app.see("Materiality: 1,000,000")

@@ -1,4 +1,4 @@
-"""Which report the Firm page shows. It is kept in the address, so a reload or a link finds it."""
+"""Which report the Firm page shows. It is kept in the address, for reloads, links and Back."""
 
 import numpy as np
 import streamlit as st
@@ -13,13 +13,14 @@ _SHOWN, _MOST_MATCHES = "firm shown", 8
 
 
 def remember_firm(firm: str, period: object = None) -> None:
+    """The Firm page shows this one when its address names none."""
     st.session_state[_SHOWN] = firm, period
 
 
 def chosen_position(panel: Panel, first_choice: Ints) -> int:
     """The report asked for, or that firm's latest, or failing that the first choice."""
     linked = st.query_params.get("firm"), st.query_params.get("period")
-    firm, period = st.session_state.get(_SHOWN, linked)
+    firm, period = linked if linked[0] else st.session_state.get(_SHOWN, linked)
     positions = panel.positions_of(firm) if firm else first_choice[:1]
     if firm and not len(positions):
         st.info(f"These statements have no usable report of {plain(firm)}.")
@@ -28,9 +29,7 @@ def chosen_position(panel: Panel, first_choice: Ints) -> int:
         positions = panel.latest_positions()[:1]
     periods = panel.rows["period"].iloc[positions].tolist()
     position = int(positions[periods.index(period) if period in periods else -1])
-    firm, period = panel.rows[["firm", "period"]].iloc[position]
-    remember_firm(firm, period)
-    st.query_params.update(firm=firm, period=period)
+    _go_to(panel, position)
     return position
 
 
@@ -48,7 +47,9 @@ def navigation(panel: Panel, position: int, order: Ints) -> None:
 
 
 def _go_to(panel: Panel, position: int) -> None:
-    remember_firm(*panel.rows[["firm", "period"]].iloc[position])
+    firm, period = panel.rows[["firm", "period"]].iloc[position]
+    remember_firm(firm, period)
+    st.query_params.update(firm=firm, period=period)
 
 
 def _step(label: str, panel: Panel, order: Ints, place: int) -> None:
@@ -62,13 +63,12 @@ def _step(label: str, panel: Panel, order: Ints, place: int) -> None:
 
 
 def _period_picker(panel: Panel, position: int) -> None:
-    firm, period = panel.rows[["firm", "period"]].iloc[position]
-    show_value("firm period", period)
+    show_value("firm period", panel.rows["period"].iloc[position])
     st.selectbox(
         "Period",
         panel.rows["period"].iloc[reports_of_firm(panel, position)[::-1]],
         key="firm period",
-        on_change=lambda: remember_firm(firm, st.session_state["firm period"]),
+        on_change=lambda: st.query_params.update(period=st.session_state["firm period"]),
         label_visibility="collapsed",
         width=110,
     )

@@ -1,0 +1,36 @@
+import psutil
+from playwright.sync_api import expect
+
+from finanomaly.engagement.catalogue import create_engagement, mark_opened
+from finanomaly.engagement.store import LOCAL_USER
+from tests.engagements import screened
+from tests.screened import register
+
+
+def test_back_a_hasty_page_switch_and_a_reload_lose_nothing(app):
+    screened(app.engagement, register(), "cluster")
+    app.page.goto(f"{app.server.url}/firm")
+    app.settle()
+    first = app.figure("Rank").inner_text()
+    app.click("Next")
+    expect(app.figure("Rank")).not_to_have_text(first)
+    app.page.go_back()
+    expect(app.figure("Rank")).to_have_text(first)
+    app.settle()
+
+    # The note is left by a tap on another page, while the server is busy.
+    app.field("Note").fill("Agreed to the bank's letter")
+    link = app.page.get_by_test_id("stSidebarNavLink").filter(has_text="Engagements")
+    server = psutil.Process(app.server.process.pid)
+    server.suspend()
+    try:
+        link.evaluate("link => { document.activeElement.blur(); link.click() }")
+        app.page.wait_for_timeout(400)
+    finally:
+        server.resume()
+    app.see("All engagements")
+    app.until(lambda: "bank's letter" in app.engagement.history()["detail"].iloc[-1])
+
+    mark_opened(create_engagement("Opened in another tab", LOCAL_USER))
+    app.page.reload()
+    expect(app.page.get_by_test_id("stSidebar")).to_contain_text("Test engagement")

@@ -1,0 +1,46 @@
+import asyncio
+from concurrent.futures import ThreadPoolExecutor
+
+import pytest
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+
+from finanomaly.ui.click_order import KeepClickOrder
+
+
+def let_through(second_request, answers):
+    """Whether a second request reaches Streamlit once it has sent `answers` to the first."""
+    requests = iter([BackMsg(rerun_script={}), BackMsg(rerun_script=second_request)])
+    outcome = []
+
+    async def from_browser():
+        return {"bytes": next(requests).SerializeToString()}
+
+    async def streamlit(scope, receive, send):
+        await receive()
+        second = asyncio.create_task(receive())
+        for kind in answers:
+            await send({"bytes": ForwardMsg(**{kind: {}}).SerializeToString()})
+        for _ in range(10):
+            await asyncio.sleep(0)
+        outcome.append(second.done())
+
+    to_browser = asyncio.Queue().put
+    conversation = KeepClickOrder(streamlit)({"type": "websocket"}, from_browser, to_browser)
+    # The browser tests keep an event loop running in this thread.
+    with ThreadPoolExecutor(1) as elsewhere:
+        elsewhere.submit(asyncio.run, conversation).result()
+    return outcome[0]
+
+
+@pytest.mark.parametrize("answers", [[], ["new_session"], ["delta", "new_session"]])
+def test_a_click_waits_while_the_last_ones_callbacks_may_be_running(answers):
+    assert not let_through({}, answers)
+
+
+def test_a_click_goes_on_once_the_last_one_is_being_drawn():
+    assert let_through({}, ["new_session", "delta"])
+
+
+def test_a_fragment_never_waits():
+    assert let_through({"fragment_id": "slider"}, [])
