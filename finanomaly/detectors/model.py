@@ -1,12 +1,13 @@
 """A model: a fitted detector, the norms frozen with it, and its card."""
 
 from collections.abc import Mapping
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Self
 
 import numpy as np
 
-from finanomaly.arrays import Floats, Mask
+from finanomaly.arrays import THREADS, Floats, Mask
 from finanomaly.detectors.contract import Detector, OnProgress, Progress, Training, quietly
 from finanomaly.detectors.registry import DEFAULT_DETECTOR, detector_class
 from finanomaly.detectors.settings import declared_settings, with_changes
@@ -72,11 +73,15 @@ class Model:
     def score(self, reports: Reports) -> Floats:
         """The anomaly index of each report, NaN where the detector can't give one."""
         index = np.empty(len(reports))
-        for start in range(0, len(reports), _SCORING_ROWS):
+
+        def fill(start: int) -> None:
             part = slice(start, start + _SCORING_ROWS)
             batch = reports.subset(part)
             logs = _log_index(self.detector, batch)
             index[part] = np.exp(self.parity.as_if_full_history(logs, batch.years_of_history))
+
+        with ThreadPoolExecutor(THREADS) as pool:
+            list(pool.map(fill, range(0, len(reports), _SCORING_ROWS)))
         return index
 
     def adjusted(self, changes: Mapping[str, object]) -> Self:

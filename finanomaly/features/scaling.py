@@ -8,7 +8,7 @@ from typing import Self
 
 import numpy as np
 
-from finanomaly.arrays import Floats, Ints
+from finanomaly.arrays import THREADS, Floats, Ints
 from finanomaly.features.history import feature_columns, feature_keys
 from finanomaly.features.peers import PeerGroups
 from finanomaly.features.ratios import default_indicators
@@ -22,8 +22,6 @@ _KNOT_SHARES = np.array([NormalDist().cdf(score) for score in np.linspace(-2.5, 
 _FAR_DISTANCES, _FAR_SCORES = np.expm1(np.arange(1, 6)), 0.55 * np.arange(1, 6)
 # A group's own norm counts as much as the population's once it has this many rows.
 _PRIOR_ROWS = 20
-# NumPy lets go of the interpreter while it interpolates, which is most of the work.
-_THREADS = 2
 
 
 @dataclass(frozen=True)
@@ -103,7 +101,7 @@ class PeerScaler:
             features = feature_keys(default_indicators(reports.panel))
         groups = PeerGroups.fit(sample)
         members = groups.members(sample)
-        with ThreadPoolExecutor(_THREADS) as pool:
+        with ThreadPoolExecutor(THREADS) as pool:
             fits = {
                 key: pool.submit(FeatureScale.fit, values, members, groups.counts)
                 for key, values in zip(features, feature_columns(features, sample), strict=True)
@@ -119,15 +117,11 @@ class PeerScaler:
         """Reports × features in float32, NaN where a feature is missing."""
         cells, members = self.groups.cells(reports)
         matrix = np.empty((len(reports), len(self.scales)), dtype=np.float32, order="F")
-
-        def fill(number: int, scale: FeatureScale, values: Floats) -> None:
+        columns = feature_columns(self.features, reports)
+        for number, (scale, values) in enumerate(zip(self.scales.values(), columns, strict=True)):
             centre, spread = scale.norms(members)
             scores = np.interp(values, scale.knots, scale.scores)
             matrix[:, number] = (scores - centre[cells]) / spread[cells]
-
-        with ThreadPoolExecutor(_THREADS) as pool:
-            columns = feature_columns(self.features, reports)
-            list(pool.map(fill, range(len(self.scales)), self.scales.values(), columns))
         matrix[~reports.present] = np.nan
         return matrix
 

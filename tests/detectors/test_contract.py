@@ -76,6 +76,12 @@ def test_a_score_is_the_same_in_any_batch(name):
     assert_same_scores(name, PANEL.firm_codes % 7 == 0)
 
 
+def test_a_freshly_loaded_model_scores_batches_side_by_side(name, monkeypatch):
+    expected, content = index_of(name), model_to_bytes(model_of(name))
+    monkeypatch.setattr("finanomaly.detectors.model._SCORING_ROWS", 700)
+    np.testing.assert_allclose(Run(model_from_bytes(content), PANEL).index(), expected, rtol=1e-4)
+
+
 def test_one_firm_scores_the_same_alone(name):
     assert_same_scores(name, PANEL.firm_codes == 11)
 

@@ -81,7 +81,8 @@ class _Gains:
 
 def _oddness(deviations: Floats) -> Floats:
     """Negative log-density of Student's t: real statements have heavy tails."""
-    return (_TAIL_DEGREES + 1) / 2 * np.log1p(deviations**2 / _TAIL_DEGREES)
+    # Up to a constant, which cancels in a gain. `log` is three times as fast as `log1p`.
+    return (_TAIL_DEGREES + 1) / 2 * np.log(deviations**2 + _TAIL_DEGREES)
 
 
 def _evidence(fits: Floats) -> Floats:

@@ -61,7 +61,8 @@ def compiled(function: Callable[..., Any]) -> Callable[..., Any]:
     def graph(*kinds: tuple[tuple[int, ...], np.dtype[Any]]) -> Any:
         signature = [tf.TensorSpec((None, *shape), dtype) for shape, dtype in kinds]
         traced = tf.function(lambda *tensors: function(*tensors), signature, autograph=False)
-        return traced.get_concrete_function()
+        with _building:
+            return traced.get_concrete_function()
 
     def run(*arrays: NDArray[Any]) -> Any:
         return graph(*((array.shape[1:], array.dtype) for array in arrays))(
