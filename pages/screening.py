@@ -16,6 +16,11 @@ from finanomaly.ui.text import page_header
 
 @st.fragment
 def screening() -> None:
+    with session.engagement().kept_open():
+        threshold_and_list()
+
+
+def threshold_and_list() -> None:
     heading, tools = st.columns([1, 2], vertical_alignment="center")
     with heading:
         page_header("Screening", "Which firms should be looked at first?")

@@ -9,7 +9,8 @@ import json
 import os
 import sqlite3
 from collections.abc import Iterator, Mapping
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, nullcontext
+from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -25,6 +26,7 @@ from finanomaly.files import write_atomically
 
 FORMAT_VERSION, RECORDS, FILES = 1, "records.sqlite", "files"
 UNAVAILABLE = "That engagement doesn't exist, or you are not one of its members."
+_KEPT_OPEN: ContextVar[Mapping["Engagement", sqlite3.Connection]] = ContextVar("kept open")
 
 
 @dataclass(frozen=True)
@@ -86,8 +88,19 @@ class Engagement:
         self.query("SELECT 1")
 
     def query(self, sql: str, *parameters: object) -> list[sqlite3.Row]:
-        with self._connection() as db:
+        kept = _KEPT_OPEN.get({}).get(self)
+        with nullcontext(kept) if kept else self._connection() as db:
             return db.execute(sql, parameters).fetchall()
+
+    @contextmanager
+    def kept_open(self) -> Iterator[None]:
+        """The block's queries share a connection, since opening one costs more than most do."""
+        with self._connection() as db:
+            token = _KEPT_OPEN.set({self: db})
+            try:
+                yield
+            finally:
+                _KEPT_OPEN.reset(token)
 
     @contextmanager
     def transaction(self, *, even_if_archived: bool = False) -> Iterator[sqlite3.Connection]:

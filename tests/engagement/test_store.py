@@ -14,7 +14,7 @@ from finanomaly.engagement.drafts import keep_draft
 from finanomaly.engagement.models import save_model, stored_models
 from finanomaly.engagement.results import results, save_result
 from finanomaly.engagement.statements import Inputs, current_statements, load_panel, save_statements
-from finanomaly.engagement.store import RECORDS
+from finanomaly.engagement.store import RECORDS, User
 from finanomaly.engagement.training import first_run, training_job
 from finanomaly.errors import InputError
 from finanomaly.screening.run import Run
@@ -121,6 +121,16 @@ def test_a_failed_transaction_leaves_nothing(engagement):
         engagement.log(db, "Half done")
         raise InputError("Refused")
     assert list(engagement.history()["action"]) == ["Created the engagement"]
+
+
+def test_a_connection_kept_open_sees_later_writes_and_serves_no_one_else(engagement):
+    stranger = replace(engagement, user=User("eve@example.com", "Eve"))
+    with engagement.kept_open():
+        assert engagement.preference("colour") is None
+        engagement.set_preference("colour", "blue")
+        assert engagement.preference("colour") == "blue"
+        with pytest.raises(InputError, match="not one of its members"):
+            stranger.preference("colour")
 
 
 def test_writers_at_once_lose_nothing(engagement):
