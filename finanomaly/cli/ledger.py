@@ -54,10 +54,10 @@ def ledger(
     from finanomaly.ledger.screening import screen_entries
     from finanomaly.ledger.settings import DEFAULT_ALPHA, DEFAULT_SETTINGS
     from finanomaly.ledger.table import open_table
-    from finanomaly.screening.threshold import Threshold
+    from finanomaly.screening.threshold import Threshold, chosen_threshold
 
     options.check_output(output, ".csv", ".xlsx", keep=[file, *file.rglob("*")])
-    threshold = options.threshold(top, count, min_index)
+    threshold = chosen_threshold(top, count, min_index)
     if threshold and beta is not None:
         raise InputError("--beta is a threshold too: drop --top, --count or --min-index.")
     chosen = with_changes(DEFAULT_SETTINGS, options.setting_changes(settings))

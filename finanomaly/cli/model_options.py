@@ -13,7 +13,6 @@ from finanomaly.errors import InputError
 if TYPE_CHECKING:
     from finanomaly.detectors.contract import OnProgress, Progress
     from finanomaly.detectors.model import Model
-    from finanomaly.screening.threshold import Threshold
     from finanomaly.statements.eligibility import Eligibility
     from finanomaly.statements.panel import Panel
 
@@ -77,12 +76,6 @@ class ModelChoice:
             eligibility=eligibility,
             on_progress=progress_printer(),
         )
-
-
-def threshold(top: str | None, count: int | None, min_index: float | None) -> "Threshold | None":
-    from finanomaly.screening.threshold import chosen_threshold
-
-    return chosen_threshold(top, count, min_index)
 
 
 def setting_changes(settings: list[str] | None) -> dict[str, str]:

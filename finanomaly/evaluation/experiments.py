@@ -52,7 +52,7 @@ def run_experiment(
     `preset` and `settings` apply to the detector, except where the experiment varies a setting.
     With `planted`, the labels are misstatements planted in a copy of the panel.
     """
-    panel = _with_planted(panel, seed) if planted else panel
+    panel = with_planted_labels(panel, np.arange(len(panel)), seed) if planted else panel
     contenders = [_configured(entry, preset, settings or {}) for entry in experiment.contenders]
     stages, records = in_stages(on_progress, len(experiment.conditions)), []
     for condition, report in zip(experiment.conditions, stages, strict=True):
@@ -144,13 +144,6 @@ def thinned(fold: Fold, condition: Condition, seed: int) -> Fold:
     clean_share = ratio * misstated.sum() / clean.sum()
     kept = (clean & (place < clean_share)) | (misstated & (place < 1 / clean_share))
     return replace(fold, train=kept, known=known)
-
-
-def _with_planted(panel: Panel, seed: int) -> Panel:
-    """Reports with no year before get no plant. Called clean, they would be easy marks."""
-    positions = np.arange(len(panel))
-    copy, first = with_planted_labels(panel, positions, seed), panel.year_before(positions) < 0
-    return copy.with_rows(copy.rows.assign(label=copy.rows["label"].mask(first & ~first.all())))
 
 
 def _configured(contender: Contender, preset: str, settings: Mapping[str, object]) -> Contender:

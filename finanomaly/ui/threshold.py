@@ -46,7 +46,7 @@ def threshold_slider(ranked: Floats, threshold: Threshold, keep: Keep, *, key: s
     cutoff = float(f"{threshold.cut(ranked)[1]:.3g}")
     stops[np.abs(stops - cutoff).argmin()] = cutoff
     # Indented, so that the handle sits under the histogram's cut-off.
-    row = st.container(horizontal=True, gap=None, wrap=False)
+    row = st.container(horizontal=True, gap=None, wrap=False, key=f"slider-row-{key}")
     row.space(AXIS_PIXELS - 8)
     row.select_slider(
         "Threshold, on a log scale",

@@ -3,12 +3,12 @@ import json
 
 import pytest
 
-from finanomaly.cli import main
 from finanomaly.engagement.archive import export_engagement
 from finanomaly.engagement.runs import Selection, save_selection
 from finanomaly.engagement.verification import verify_archive
 from finanomaly.screening.threshold import Threshold
 from tests.archives import members_of, with_figure_altered, zipped
+from tests.commands import finanomaly
 from tests.engagements import screened, signed
 
 
@@ -23,9 +23,7 @@ def flags(engagement, register):
 def verify(tmp_path, capsys):
     def run(members):
         (archive := tmp_path / "engagement.zip").write_bytes(zipped(members))
-        with pytest.raises(SystemExit) as ended:
-            main(["verify", str(archive)])
-        return ended.value.code, "".join(capsys.readouterr())
+        return finanomaly("verify", archive), "".join(capsys.readouterr())
 
     return run
 

@@ -65,7 +65,7 @@ def totals(flags: Flags, reviews: pd.DataFrame) -> None:
         "cut by sector" if flags.threshold.by_sector else f"index {number(flags.min_index)} and up"
     )
     figures = {
-        "Flagged for review": (flags.count, f"top {flags.share:.1%}, {cutoff}"),
+        "Flagged for review": (flags.count, f"top {number(100 * flags.share)}%, {cutoff}"),
         "Firms screened": (len(firms), f"of {firms.coverage.firms:,}{size_covered(firms)}"),
         "Reports read": (read, f"{scored:,} scored, {read - scored:,} set aside"),
         "Still to deal with": (is_outstanding(work).sum(), f"of {len(work):,} on the worklist"),
