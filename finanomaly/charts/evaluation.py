@@ -17,7 +17,7 @@ from finanomaly.evaluation.thresholds import top_threshold
 
 _SHARE_AXIS = {"tickformat": ".0%", "range": [-0.01, 1.02]}
 _CHANCE = {"color": theme.GREY, "width": 1, "dash": "dot"}
-_CELL_NAMES = [["hits", "misses", ""], ["false alarms", "cleared", ""]]
+_CELL_NAMES = [["hits", "misses", ""], ["false alarms", "rightly passed", ""]]
 # A plant this far short of its intended size is shown with its real one.
 _SHORT = 0.8
 

@@ -17,13 +17,16 @@ class Reconciliation:
 
     scored: int
     set_aside: pd.DataFrame
+    firms: int
 
     @classmethod
     def of(cls, panel: Panel) -> Self:
         causes = Eligibility.fit(panel).causes(panel)
         unusable = panel.describe(causes.index.to_numpy(), SOURCE_COLUMNS).assign(cause=causes)
         rows = pd.concat([panel.set_aside, unusable.filter(SET_ASIDE_COLUMNS)], ignore_index=True)
-        return cls(len(panel) - len(causes), rows)
+        named = panel.set_aside["firm"].dropna().unique()
+        also_kept = panel.rows["firm"].iloc[panel.latest_positions()].isin(named).sum()
+        return cls(len(panel) - len(causes), rows, panel.firm_count + len(named) - int(also_kept))
 
     @property
     def read(self) -> int:
@@ -50,7 +53,7 @@ def describe_reading(panel: Panel) -> list[str]:
     lines = [*panel.notes, *(["These statements are simulated."] if panel.simulated else [])]
     lines.append(
         f"Read {counted(tally.read, 'report')}: {tally.scored:,} to score and "
-        f"{len(tally.set_aside):,} set aside ({counted(panel.firm_count, 'firm')}, {span})."
+        f"{len(tally.set_aside):,} set aside ({counted(tally.firms, 'firm')}, {span})."
     )
     lines += [f"{count:>10,}  {cause}" for cause, count in tally.causes().items()]
     if len(checks := check_counts(panel)):

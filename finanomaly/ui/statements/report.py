@@ -45,7 +45,7 @@ def headline(panel: Panel, tally: Reconciliation) -> None:
             ),
             "Fit to score": (f"{tally.scored:,}", f"{tally.scored / tally.read:.1%} of those read"),
             "Set aside": (f"{len(tally.set_aside):,}", counted(len(tally.causes()), "cause")),
-            "Firms": (f"{panel.firm_count:,}", span),
+            "Firms": (f"{tally.firms:,}", span),
         }
     )
     if has_too_few_firms(panel):

@@ -103,6 +103,11 @@ def test_assets_of_one_or_less_are_no_usable_size(read_years):
     assert (tally.read, tally.scored, tally.causes().to_dict()) == (5, 3, {"No usable size": 2})
 
 
+def test_firms_read_include_those_with_every_report_set_aside(files):
+    panel = files.read("firm,period,revenue\nA,2020,1\nA,2021,\nB,2021,\nC,2021,3\n")
+    assert (panel.firm_count, Reconciliation.of(panel).firms) == (2, 3)
+
+
 def test_copies_gaps_and_group_sheets_are_listed_only(files):
     header = "firm,period,current_assets,total_assets,equity,revenue\n"
     rows = "A,2017,40,100,30,7\nA,2018,40,100,30,8\nA,2020,50,120,35,9\nB,2020,50,120,35,4\n"
