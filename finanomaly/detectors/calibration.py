@@ -8,6 +8,8 @@ import numpy as np
 from finanomaly.arrays import Floats
 
 _LEAST_SLOPE = 0.05
+# Past the last few cases nothing shows that the risk goes on rising, so the line flattens there.
+_CASES_BEYOND, _SLOPE_BEYOND = 5, 0.25
 
 
 @dataclass(frozen=True)
@@ -17,6 +19,7 @@ class Calibration:
     slope: float
     intercept: float
     base_rate: float
+    last_supported: float
 
     @classmethod
     def fit(cls, logits: Floats, labels: Floats) -> Self:
@@ -36,8 +39,12 @@ class Calibration:
         rate = float(targets.mean())
         start, bounds = [1.0, np.log(rate / (1 - rate))], [(_LEAST_SLOPE, None), (None, None)]
         slope, intercept = minimize(loss, start, bounds=bounds).x
-        return cls(float(slope / spread), float(intercept - slope * mean / spread), rate)
+        cases = np.sort(logits[labels == 1])[::-1]
+        last = float(cases[min(_CASES_BEYOND, len(cases) // 2)])
+        return cls(float(slope / spread), float(intercept - slope * mean / spread), rate, last)
 
     def index(self, logits: Floats) -> Floats:
-        odds = self.slope * logits.astype(np.float64) + self.intercept
+        logits = logits.astype(np.float64)
+        beyond = (logits - self.last_supported).clip(min=0)
+        odds = self.slope * (logits - (1 - _SLOPE_BEYOND) * beyond) + self.intercept
         return np.asarray(np.exp(-np.logaddexp(0, -odds)) / self.base_rate)
