@@ -64,8 +64,9 @@ def totals(flags: Flags, reviews: pd.DataFrame) -> None:
     cutoff = (
         "cut by sector" if flags.threshold.by_sector else f"index {number(flags.min_index)} and up"
     )
+    share = f"{flags.share:.{3 if 0 < flags.share < 0.001 else 1}%}"
     figures = {
-        "Flagged for review": (flags.count, f"top {number(100 * flags.share)}%, {cutoff}"),
+        "Flagged for review": (flags.count, f"top {share}, {cutoff}"),
         "Firms screened": (len(firms), f"of {firms.coverage.firms:,}{size_covered(firms)}"),
         "Reports read": (read, f"{scored:,} scored, {read - scored:,} set aside"),
         "Still to deal with": (is_outstanding(work).sum(), f"of {len(work):,} on the worklist"),
