@@ -1,6 +1,6 @@
 """Parquet files, partitioned in any way, regrouped into panels of whole firms."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -35,15 +35,10 @@ class Piece:
 
 
 def find_pieces(paths: Sequence[Path]) -> list[Piece]:
-    pieces = []
+    pieces: list[Piece] = []
     for path in map(Path.resolve, paths):
         try:
-            table = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
-            pieces += [
-                Piece(part, table.schema, Path(part.path).relative_to(path.parent).as_posix())
-                for part in table.get_fragments()
-                if part.count_rows()
-            ]
+            pieces += _pieces_under(path)
         except FileNotFoundError as error:
             raise InputError(f"{path} does not exist.") from error
         except pa.ArrowException as error:
@@ -52,7 +47,23 @@ def find_pieces(paths: Sequence[Path]) -> list[Piece]:
         raise InputError("The Parquet files hold no rows.")
     if len({frozenset(piece.schema.names) for piece in pieces}) > 1:
         raise InputError("With --scheduler, all the Parquet files must have the same columns.")
+    try:
+        pa.unify_schemas([piece.schema for piece in pieces], promote_options="permissive")
+    except pa.ArrowException as error:
+        raise InputError(f"The Parquet files give one column different types ({error}).") from error
     return pieces
+
+
+def _pieces_under(path: Path) -> Iterator[Piece]:
+    """Each keeps its own columns and types, where Arrow would impose the first file's on all."""
+    table = pyarrow.dataset.dataset(path, format="parquet", partitioning="hive")
+    for part in table.get_fragments():
+        own = part.physical_schema
+        in_folders = pyarrow.dataset.get_partition_keys(part.partition_expression)
+        fields = [*own, *(table.schema.field(key) for key in in_folders if key not in own.names)]
+        if part.count_rows():
+            name = Path(part.path).relative_to(path.parent).as_posix()
+            yield Piece(part, pa.schema(fields, own.metadata), name)
 
 
 def firm_column(piece: Piece, options: ReadOptions) -> str:

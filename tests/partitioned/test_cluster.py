@@ -10,7 +10,7 @@ from distributed import Client, LocalCluster
 from finanomaly import api
 from finanomaly.errors import InputError
 from finanomaly.partitioned import register
-from finanomaly.partitioned.parts import find_pieces
+from finanomaly.partitioned.parts import find_pieces, read_part, split_by_firm
 from finanomaly.statements.reading.options import ReadOptions
 from finanomaly.statements.simulator import simulate
 from finanomaly.statements.splits import SAMPLE_FIRMS
@@ -86,6 +86,28 @@ def test_a_csv_file_is_refused(cluster, tmp_path, capsys):
 def test_a_missing_file_is_said_to_be_missing(tmp_path):
     with pytest.raises(InputError, match=r"absent\.parquet does not exist"):
         find_pieces([tmp_path / "absent.parquet"])
+
+
+def two_years(folder, first, second):
+    for year, columns in ((2023, first), (2024, second)):
+        rows = pd.DataFrame({"firm": ["A"], "period": year, "total_assets": 10.0, **columns})
+        rows.to_parquet(folder / f"{year}.parquet")
+    return find_pieces([folder])
+
+
+def test_a_later_file_is_not_forced_into_the_first_ones_types(tmp_path):
+    pieces = two_years(tmp_path, {"revenue": 1, "region": None}, {"revenue": 2.5, "region": "East"})
+    panel = read_part([split_by_firm(piece, "firm", 1)[0] for piece in pieces], ReadOptions())
+    assert panel.rows["revenue"].tolist() == [1, 2.5]
+    assert panel.rows["region"].iloc[-1] == "East"
+
+
+@pytest.mark.parametrize(
+    ("second", "said"), [({"revenue": 2, "cash": 1}, "same columns"), ({"revenue": "2"}, "types")]
+)
+def test_files_of_one_folder_that_disagree_are_refused(tmp_path, second, said):
+    with pytest.raises(InputError, match=said):
+        two_years(tmp_path, {"revenue": 1}, second)
 
 
 @pytest.mark.parametrize("address", ["127.0.0.1:port", "htp://127.0.0.1", "127.0.0.1"])
