@@ -29,6 +29,8 @@ FORMAT, MANIFEST, RECORDS_JSON = "finanomaly-engagement", "manifest.json", "reco
 MOST_MEMBERS, MOST_UNPACKED_BYTES, MOST_JSON_BYTES = 20_000, 4 * 2**30, 256 * 2**20
 MOST_TABLE_CELLS = 500_000_000
 _NOT_EXPORTED = ("members", "jobs")
+_NAMED_FILES = """SELECT file FROM models UNION SELECT scores FROM runs
+    UNION SELECT report FROM signatures UNION SELECT workbook FROM signatures"""
 _DAMAGE = (
     *(zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, sqlite3.IntegrityError),
     *(sqlite3.ProgrammingError, LookupError, TypeError, ValueError, OverflowError),
@@ -84,7 +86,11 @@ def unpack(source: io.BytesIO | Path, target: Engagement) -> list[str]:
             manifest = _manifest(archive)
             records = archive.read(RECORDS_JSON)
             _insert(json.loads(records), target)
-            changes = [_extract(archive, StoredFile(file), target) for file in manifest["files"]]
+            # A file that was lost before the export is not in the manifest either. None is
+            # unpacked twice, which would get round the limit on size.
+            named = [row[0] for row in target.query(_NAMED_FILES)]
+            files = dict.fromkeys([*manifest["files"], *named])
+            changes = [_extract(archive, StoredFile(file), target) for file in files]
             if hashlib.sha256(records).hexdigest() != manifest["records_sha256"]:
                 changes.append("The records don't match their hash.")
     except _DAMAGE as error:
@@ -119,8 +125,7 @@ def _manifest(archive: zipfile.ZipFile) -> dict[str, Any]:
     if not isinstance(manifest, dict) or manifest.get("format") != FORMAT:
         raise InputError("This is not an exported engagement: the zip has no engagement manifest.")
     refuse_newer_format(manifest["version"])
-    # Without repeats, so that nothing is unpacked twice.
-    return manifest | {"files": list(dict.fromkeys(manifest["files"]))}
+    return manifest
 
 
 def _insert(records: Records, target: Engagement) -> None:

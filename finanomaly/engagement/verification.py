@@ -10,6 +10,7 @@ import pandas as pd
 
 from finanomaly.engagement.archive import unpack
 from finanomaly.engagement.catalogue import empty_engagement
+from finanomaly.engagement.freeze import frozen_version
 from finanomaly.engagement.models import load_model
 from finanomaly.engagement.runs import Selection, current_run, load_run, selection, stored_run
 from finanomaly.engagement.sign_off import signed_lists
@@ -50,10 +51,9 @@ def _check_lists(engagement: Engagement) -> list[Check]:
     signed, in_use, checks = signed_lists(engagement), current_run(engagement), []
     for entry in signed:
         checks += _reperform(engagement, entry.title, entry.run_id, entry.selection, entry.flagged)
-    if in_use:
+    if in_use and not frozen_version(engagement, in_use.id):
         chosen = selection(engagement, in_use.id)
-        if (in_use.id, chosen) not in [(entry.run_id, entry.selection) for entry in signed]:
-            checks += _reperform(engagement, f"{in_use.title} (not signed)", in_use.id, chosen)
+        checks += _reperform(engagement, f"{in_use.title} (not signed)", in_use.id, chosen)
     if not checks:
         raise InputError("The engagement has no run, so there is no flagged list to verify.")
     return checks

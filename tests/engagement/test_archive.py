@@ -90,8 +90,9 @@ def test_a_member_that_the_manifest_does_not_name_is_never_unpacked(exported, tm
 
 def test_a_record_cannot_point_into_another_engagement(engagement, exported):
     def point_outside(records):
-        (run,) = records["runs"]
-        run["scores"] = f"../../{engagement.id}/files/{run['scores']}"
+        (statements,) = records["statements"]
+        outside = f'"rows": "../../{engagement.id}/files/'
+        statements["tables"] = statements["tables"].replace('"rows": "', outside)
 
     copy = import_engagement(io.BytesIO(zipped(with_records(exported, point_outside))), IMPORTER)
     with pytest.raises(InputError, match="not the name of a stored file"):

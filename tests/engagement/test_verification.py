@@ -5,6 +5,7 @@ import pytest
 
 from finanomaly.engagement.archive import export_engagement
 from finanomaly.engagement.runs import Selection, save_selection
+from finanomaly.engagement.sign_off import signed_lists
 from finanomaly.engagement.verification import verify_archive
 from finanomaly.screening.threshold import Threshold
 from tests.archives import members_of, with_figure_altered, zipped
@@ -46,6 +47,20 @@ def test_a_signed_engagement_verifies(engagement, flags, verify):
     assert code == 0
     assert "passed Signed version 1: the model flags the same 5 firms" in said
     assert "not signed" not in said
+
+
+def test_a_list_signed_at_the_default_threshold_is_not_called_unsigned(
+    engagement, register, verify
+):
+    signed(engagement, screened(engagement, register, "cluster"))
+    code, said = verify(members_of(export_engagement(engagement)))
+    assert (code, "not signed" in said) == (0, False)
+
+
+def test_a_signed_report_lost_before_the_export_is_missed(engagement, flags, verify):
+    engagement.path(signed_lists(engagement)[0].report).unlink()
+    code, said = verify(members_of(export_engagement(engagement)))
+    assert (code, "workpaper-v1.html is missing" in said) == (1, True)
 
 
 def test_one_altered_figure_is_named_even_if_the_list_is_the_same(engagement, flags, verify):
