@@ -17,9 +17,17 @@ _LABELS = {CONFIRMED: 1.0, EXPLAINED: 0.0}
 def labelled_inputs(
     engagement: Engagement, inputs: Inputs, panel: Panel, reviews: pd.DataFrame
 ) -> Inputs:
-    """The same files with a labels file beside them, so that `verify` can read them again."""
-    labels = _labels_table(panel, reviews).to_parquet(index=False)
-    return replace(inputs, labels=engagement.add_file("review-labels.parquet", labels))
+    """The same files with a labels file beside them, so that `verify` can read them again.
+
+    Each time starts from the user's own labels, so a disposition since withdrawn leaves none.
+    """
+    own = engagement.preference(f"labels before {inputs.labels}", inputs.labels)
+    if own != inputs.labels:
+        panel = replace(inputs, labels=own).read(engagement)
+    table = _labels_table(panel, reviews).to_parquet(index=False)
+    labels = engagement.add_file("review-labels.parquet", table)
+    engagement.set_preference(f"labels before {labels}", own)
+    return replace(inputs, labels=labels)
 
 
 def review_labels(reviews: pd.DataFrame) -> pd.Series:

@@ -10,8 +10,9 @@ import pandas as pd
 
 from finanomaly.engagement.freeze import frozen_version, refuse_if_frozen
 from finanomaly.engagement.judgements import Judgements, judgements
+from finanomaly.engagement.review import merged_text
 from finanomaly.engagement.runs import Selection, StoredRun, stored_run
-from finanomaly.engagement.store import LOCAL_USER, Engagement, now
+from finanomaly.engagement.store import LOCAL_USER, Engagement, now, write_preference
 from finanomaly.engagement.stored_file import StoredFile
 from finanomaly.engagement.worklist import is_outstanding, progress_in_words
 from finanomaly.engagement.workpaper.contents import PREPARED, REVIEWED, Signature, Workpaper
@@ -52,6 +53,20 @@ def draft(engagement: Engagement, run: StoredRun, flags: Flags) -> Workpaper:
     number = engagement.query("SELECT count(*) + 1 FROM versions")[0][0]
     last_action = _last_action(engagement)
     return Workpaper(engagement, number, last_action, run, flags, judgements(engagement, run))
+
+
+def unsigned_comment(engagement: Engagement, number: int, role: str) -> str:
+    """What this user has written so far to go with a signature on version `number`."""
+    return str(engagement.preference(_comment_key(engagement, number, role), ""))
+
+
+def save_unsigned_comment(
+    engagement: Engagement, number: int, role: str, edited: str, seen: str
+) -> None:
+    """It replaces what was `seen`. What another tab wrote meanwhile is kept."""
+    with engagement.transaction() as db:
+        comment = merged_text(unsigned_comment(engagement, number, role), seen, edited)
+        write_preference(db, _comment_key(engagement, number, role), comment)
 
 
 def sign_as_preparer(
@@ -119,6 +134,10 @@ def _signature(engagement: Engagement, role: str, typed_name: str, comment: str)
     if not name:
         raise InputError("Type your name to sign.")
     return Signature(role, name, user.id, comment.strip(), now())
+
+
+def _comment_key(engagement: Engagement, number: int, role: str) -> str:
+    return f"unsigned comment {number} {role} {engagement.user.id}"
 
 
 def _last_action(engagement: Engagement) -> int:

@@ -1,4 +1,5 @@
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -119,3 +120,16 @@ def test_dispositions_become_labels_and_the_rest_stay_unknown(engagement):
     found = labels()
     assert found[:2].tolist() == [1, 0]
     assert np.isnan(found[2:]).all()
+
+
+def test_a_withdrawn_disposition_gives_back_the_label_that_was_there_before(engagement):
+    unlabelled = register().with_rows(register().rows.drop(columns=["label", "label_date"]))
+    statements, panel = confirmed(engagement, unlabelled)
+    own = panel.rows[["firm", "period"]].iloc[:3].assign(label=[1, 0, 0]).to_csv(index=False)
+    inputs = replace(statements.inputs, labels=engagement.add_file("own.csv", own.encode()))
+    panel = inputs.read(engagement)
+    for disposition, labels in [(CONFIRMED, [1, 0, 1, 1]), (DATA_ERROR, [1, 0, 0, np.nan])]:
+        review_together(engagement, panel, np.array([2, 3]), disposition)
+        inputs = labelled_inputs(engagement, inputs, panel, present_reviews(engagement, panel))
+        panel = inputs.read(engagement)
+        np.testing.assert_array_equal(panel.labels[:4], labels)

@@ -122,8 +122,10 @@ def test_a_note_typed_after_another_tab_signed_is_refused_and_shown_back(engagem
     assert opened(engagement, "firm").text_area
 
 
-def test_a_conclusion_is_kept_until_it_is_signed(engagement):
+def test_a_conclusion_is_kept_until_it_is_signed_even_from_two_tabs(engagement):
     screened(engagement, register(), "cluster")
-    opened(engagement, "workpaper", "Report and sign-off").text_area[1].set_value("So far").run()
+    tabs = [opened(engagement, "workpaper", "Report and sign-off") for _ in range(2)]
+    for tab, typed in zip(tabs, ["So far", "And more"], strict=True):
+        tab.text_area[1].set_value(typed).run()
     conclusion = opened(engagement, "workpaper", "Report and sign-off").text_area[1]
-    assert (conclusion.label, conclusion.value) == ("Conclusion", "So far")
+    assert (conclusion.label, conclusion.value) == ("Conclusion", "So far\n\nAnd more")

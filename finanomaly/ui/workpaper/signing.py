@@ -6,13 +6,15 @@ from finanomaly.engagement.judgements import save_rationale
 from finanomaly.engagement.sign_off import (
     Version,
     draft,
+    save_unsigned_comment,
     sign_as_preparer,
     sign_as_reviewer,
     signed_lists,
     start_next_version,
+    unsigned_comment,
 )
 from finanomaly.engagement.worklist import is_outstanding
-from finanomaly.engagement.workpaper.contents import Signature, Workpaper
+from finanomaly.engagement.workpaper.contents import PREPARED, REVIEWED, Signature, Workpaper
 from finanomaly.engagement.workpaper.report import html_report
 from finanomaly.screening.facts import threshold_facts
 from finanomaly.screening.threshold import Flags
@@ -53,7 +55,7 @@ def _draft(paper: Workpaper) -> None:
             download_button("Draft workbook", paper.workbook, f"{stem}.xlsx")
     caption = "Signing freezes the threshold and the review."
     with signing.card("Preparer", icon=":material/draw:", caption=caption):
-        name, comment = _name("Preparer's name"), _unsigned_text("Conclusion", paper.number)
+        name, comment = _name("Preparer's name"), _comment("Conclusion", paper.number, PREPARED)
         despite = bool(outstanding) and st.checkbox(
             f"Sign with {counted(outstanding, 'item')} outstanding"
         )
@@ -102,7 +104,7 @@ def _signed(version: Version) -> None:
 
 def _reviewer(version: Version) -> None:
     with st.card("Reviewer", icon=":material/draw:"):
-        name, comment = _name("Reviewer's name"), _unsigned_text("Comment", version.number)
+        name, comment = _name("Reviewer's name"), _comment("Comment", version.number, REVIEWED)
         if st.button("Sign as reviewer", key=f"review {version.number}", type="primary"):
             with problems_shown(), st.spinner("Writing the workpaper"):
                 run = session.run_by_id(version.run_id)
@@ -129,14 +131,16 @@ def _name(label: str) -> str:
     return st.text_input(label, max_chars=100, key=label, persist_state="session")
 
 
-def _unsigned_text(label: str, number: int) -> str:
+def _comment(label: str, number: int, role: str) -> str:
     """Kept for its writer, who may well look at other pages before signing."""
-    engagement = session.engagement()
-    key = f"{label} of {engagement.user.id} on version {number}"
-    show_value(key, engagement.preference(key, ""))
-    return st.text_area(
-        label, key=key, on_change=lambda: engagement.set_preference(key, st.session_state[key])
-    )
+
+    def keep() -> None:
+        save_unsigned_comment(engagement, number, role, st.session_state[key], seen)
+
+    engagement, key = session.engagement(), f"{label} {number}"
+    seen = unsigned_comment(engagement, number, role)
+    show_value(key, seen)
+    return st.text_area(label, key=key, on_change=keep)
 
 
 def _signatures(signatures: tuple[Signature, ...]) -> None:
