@@ -5,7 +5,7 @@ import shutil
 import sqlite3
 import uuid
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from importlib.resources import files
@@ -87,6 +87,13 @@ def list_engagements(user: User) -> list[Listing]:
             continue
         found += [Listing(folder.name, row[0], bool(row[1]), *row[2:]) for row in rows]
     return sorted(found, key=lambda entry: (entry.opened_at, entry.created_at), reverse=True)
+
+
+def readable_engagements(user: User) -> Iterator[Engagement]:
+    """In the order listed, without those in a newer format."""
+    for listed in list_engagements(user):
+        with suppress(InputError):
+            yield open_engagement(listed.id, user)
 
 
 def mark_opened(engagement: Engagement) -> None:

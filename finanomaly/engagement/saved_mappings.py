@@ -2,7 +2,7 @@
 
 import hashlib
 
-from finanomaly.engagement.catalogue import list_engagements, open_engagement
+from finanomaly.engagement.catalogue import readable_engagements
 from finanomaly.engagement.store import Engagement
 from finanomaly.statements.reading.proposal import Proposal
 from finanomaly.statements.reading.table import Table, user_targets
@@ -23,10 +23,8 @@ def save_mapping(engagement: Engagement, proposal: Proposal, mapping: dict[str, 
 
 def saved_mapping(engagement: Engagement, proposal: Proposal) -> dict[str, str]:
     """From this engagement or, failing that, from another that the user is a member of."""
-    user = engagement.user
-    others = [open_engagement(listed.id, user) for listed in reversed(list_engagements(user))]
     saved: dict[str, dict[str, str]] = {}
-    for source in [*others, engagement]:
+    for source in reversed([engagement, *readable_engagements(engagement.user)]):
         saved |= source.preference(_SAVED, {})
     found = (saved.get(_signature(proposed.table), {}) for proposed in proposal.mappings)
     return {name: target for mapping in found for name, target in mapping.items()}

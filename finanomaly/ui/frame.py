@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from finanomaly.engagement.catalogue import create_engagement, list_engagements, open_engagement
+from finanomaly.engagement.catalogue import create_engagement, open_engagement, readable_engagements
 from finanomaly.engagement.runs import current_run
 from finanomaly.errors import InputError
 from finanomaly.ui import access, session
@@ -28,10 +28,8 @@ def choose_engagement() -> None:
 
 def _open_latest() -> None:
     user = session.user()
-    latest = next((entry for entry in list_engagements(user) if not entry.archived), None)
-    session.switch_to(
-        open_engagement(latest.id, user) if latest else create_engagement(_FIRST_NAME, user)
-    )
+    latest = next((entry for entry in readable_engagements(user) if not entry.archived), None)
+    session.switch_to(latest or create_engagement(_FIRST_NAME, user))
 
 
 def _name_in_address() -> None:

@@ -10,6 +10,7 @@ import pytest
 
 from finanomaly.detectors.model import train
 from finanomaly.engagement import runs
+from finanomaly.engagement.catalogue import create_engagement, readable_engagements
 from finanomaly.engagement.drafts import keep_draft
 from finanomaly.engagement.models import save_model, stored_models
 from finanomaly.engagement.results import results, save_result
@@ -143,11 +144,13 @@ def test_writers_at_once_lose_nothing(engagement):
     assert sorted(map(int, engagement.history()["detail"][1:])) == list(range(20))
 
 
-def test_a_store_from_a_newer_version_is_refused(engagement):
+def test_a_store_from_a_newer_version_is_refused_and_blocks_no_other(engagement):
+    other = create_engagement("Other", engagement.user)
     with closing(sqlite3.connect(engagement.folder / RECORDS)) as db:
         db.execute("PRAGMA user_version = 2")
     with pytest.raises(InputError, match="version 2, from a newer finanomaly"):
         engagement.check_access()
+    assert list(readable_engagements(engagement.user)) == [other]
 
 
 def test_a_dropped_upload_leaves_the_disk_unless_a_record_names_it(engagement, register):
