@@ -6,11 +6,11 @@ from collections.abc import Iterable
 from finanomaly.statements.reading.values.text import fold, squash
 
 DEBIT_WORDS = (
-    *("d", "dr", "debit", "debits", "debito", "debet", "debe", "dare"),
+    *("d", "dr", "db", "debit", "debits", "debito", "debet", "debe", "dare"),
     *("s", "soll", "md", "madat", "借"),
 )
 CREDIT_WORDS = (
-    *("c", "cr", "credit", "credits", "credito", "kredit", "haber", "avere"),
+    *("c", "cr", "k", "credit", "credits", "credito", "kredit", "haber", "avere"),
     *("h", "haben", "dal", "贷"),
 )
 _AMOUNT = (

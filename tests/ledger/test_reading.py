@@ -42,8 +42,22 @@ def test_a_journal_of_many_lines_does_not_displace_its_preparer(tmp_path, headin
         {"Amount": AMOUNTS.abs(), "D/C": np.where(AMOUNTS > 0, "D", "C")},
         {"Betrag": AMOUNTS, "S/H": np.where(AMOUNTS > 0, "S", "H")},
         {"Value": [f"${x:,.2f}" if x > 0 else f"(${-x:,.2f})" for x in AMOUNTS]},
+        {"Amount": AMOUNTS.abs(), "DB/CR": np.where(AMOUNTS > 0, "DB", "CR")},
+        {"Amount": AMOUNTS.abs(), "D/K": np.where(AMOUNTS > 0, "D", "K")},
+        {"Valor": [f"{abs(x):.2f} {'D' if x > 0 else 'C'}" for x in AMOUNTS]},
+        {"Betrag": [f"{abs(x):.2f}{'S' if x > 0 else 'H'}" for x in AMOUNTS]},
     ],
-    ids=["negative credits", "positive credits", "side", "side and sign", "brackets"],
+    ids=[
+        "negative credits",
+        "positive credits",
+        "side",
+        "side and sign",
+        "brackets",
+        "DB",
+        "K",
+        "D and C after",
+        "S and H after",
+    ],
 )
 def test_each_way_to_write_money_gives_the_same_entries(tmp_path, money):
     assert_same(entries_in(saved(DESCRIBED.assign(**money), tmp_path)), tmp_path)
