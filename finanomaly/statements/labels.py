@@ -80,6 +80,8 @@ def _firm_codes(entries: pd.DataFrame, panel: Panel) -> Ints:
     if "name" in firms:
         # For a list that gives names in place of ids.
         attempts.append((_loose(entries["firm"]), _loose(firms["name"])))
+    # For statements that do.
+    attempts.append((_loose(entries["name"]), attempts[1][1]))
     found = pd.Series(np.nan, entries.index)
     for wanted, known in attempts:
         codes = pd.Series(range(len(known)), index=known)
@@ -89,8 +91,8 @@ def _firm_codes(entries: pd.DataFrame, panel: Panel) -> Ints:
 
 
 def _loose(ids: pd.Series) -> pd.Series:
-    """Without the differences that spreadsheets and typists make: zeros, spaces and case."""
-    return ids.str.lower().str.replace(r"\s|\.0$", "", regex=True).str.lstrip("0")
+    """Without the differences that spreadsheets and typists make: zeros, punctuation and case."""
+    return ids.str.lower().str.replace(r"\.0$|[\s.,/'’-]", "", regex=True).str.lstrip("0")
 
 
 def _years_as_listed(

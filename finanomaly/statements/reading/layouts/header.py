@@ -104,12 +104,14 @@ def _main_row(rows: list[list[str]]) -> int | None:
     """The row with most known names and periods, of those above the first full row of figures."""
     widest = max((len(filled(row)) for row in rows), default=0)
     best, best_score = None, 0
+    # In a list with no figures, "Acme, 2019" is a row and no header of years.
+    has_figures = any(is_figure(cell) for row in rows for cell in filled(row))
     for position, row in enumerate(rows[:_DEEPEST_HEADER]):
         cells = filled(row)
         if cells and 3 * sum(map(is_figure, cells)) >= len(cells):
             if best_score and len(cells) >= max(min(3, widest), widest / 2):
                 break
-        elif (score := _score(row)) > best_score:
+        elif (score := _score(row)) > best_score and (has_figures or not is_dates_row(row)):
             best, best_score = position, score
     if best_score > 1:
         return best

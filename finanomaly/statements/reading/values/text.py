@@ -21,7 +21,7 @@ _NO_VALUE = re.compile(
     r"[\W_]*|[-+]?inf(inity)?|nan|nat|null|none|nil|missing|unknown|x|#n/a|<na>|\\n"
     r"|n[./ ]?[adsmc]\.?|k\. ?a\.|s/d|not (available|applicable|reported)|无|不适用"
 )
-_YES = {"1", "1.0", "1,0", "yes", "y", "true", "t", "ano", "ja", "oui", "si", "sim", "是"}
+_YES = {"1", "1.0", "1,0", "yes", "y", "true", "t", "x", "ano", "ja", "oui", "si", "sim", "是"}
 _NO = {"0", "0.0", "0,0", "no", "n", "false", "f", "nie", "ne", "nein", "non", "nao", "否"}
 _YES |= {"misstated", "fraud", "fraudulent", "pravda", "wahr", "vrai", "verdadero", "verdadeiro"}
 _NO |= {"clean", "non-fraud", "not fraud", "nepravda", "falsch", "faux", "falso"}
