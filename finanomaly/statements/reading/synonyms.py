@@ -24,11 +24,13 @@ READING_FIELDS = {
     "item_code": "Account code",
     "value": "Item value",
     "liabilities_and_equity": "Liabilities and equity",
+    "assets_less_current_liabilities": "Total assets less current liabilities",
 }
 # Written by `finanomaly read`, and known by these exact names only.
 OWN_FIELDS = ("simulated", "source_file", "source_row")
-AMOUNTS = frozenset([*ITEMS, "liabilities_and_equity"])
+AMOUNTS = frozenset([*ITEMS, "liabilities_and_equity", "assets_less_current_liabilities"])
 PARTS = frozenset(["allowance", "provisions", "revenue_line", "selling_expenses", "admin_expenses"])
+PARTS |= {"accumulated_depreciation"}
 
 _JOINING_WORDS = {"and", "of", "the", "de", "del", "do", "da", "des", "du", "dos", "y", "e", "et"}
 _NUMBERING = re.compile(r"^\W*(([a-z]|[ivx]+|\d+|[一二三四五六七八九十]+)[.、)]\s*)+")
@@ -40,7 +42,8 @@ _BRACKETS = re.compile(r"[(\[][^()\[\]]*[)\]]")
 _ASIDE = re.compile(
     r"[(\[]\W*(=.*|notes?\b.*|[\d\s,+\-/]*|或.*|.*填列|(net )?(loss|income)(es)?|profit"
     r"|earnings|(accumulated )?deficit|equity|used (in|for)|provided by|benefit|expense|ebit"
-    r"|turnover|perdidas?|prejuizo|perte|strata|ztrata|verlust|ytd|cumulative|total)\W*[)\]]"
+    r"|turnover|perdidas?|prejuizo|perte|strata|ztrata|verlust|ytd|cumulative|total"
+    r"|historical rate)\W*[)\]]"
 )
 
 

@@ -128,3 +128,52 @@ def test_subtotals_are_no_firms(files):
 def test_one_item_for_many_firms(files):
     panel = files.read("Company,Item,2021\nA,Revenue,1\nB,Revenue,2\nC,Revenue,3\n")
     assert figures(panel, "revenue") == [("A", "2021", 1), ("B", "2021", 2), ("C", "2021", 3)]
+
+
+def test_capital_iq_headers(files):
+    header = '"Total Revenue [FY {}] ($USDmm, Historical rate)"'.format
+    panel = files.read(f"Company Name,{header(2021)},{header(2022)}\nA,1.5,2\n")
+    assert figures(panel, "revenue") == [("A", "2021", 1.5e6), ("A", "2022", 2e6)]
+
+
+@pytest.mark.parametrize(
+    "header",
+    [
+        'Period End Date (FY0),"Total Assets, Reported (FY0)","Total Assets, Reported (FY-1)"',
+        "Latest accounts date,Total Assets Last avail. yr,Total Assets Year - 1",
+    ],
+    ids=["Refinitiv", "Fame"],
+)
+def test_years_counted_back_from_a_date(files, header):
+    panel = files.read(f"Company Name,{header}\nA,2022-09-24,35,34\n")
+    assert figures(panel, "total_assets") == [("A", "2021", 34), ("A", "2022", 35)]
+
+
+@pytest.mark.parametrize("column", ["Statement", "Statement type"])
+def test_a_long_form_that_names_each_lines_statement(files, column):
+    panel = files.read(f"""
+        Entity,Year,{column},Line item,Amount
+        A,2021,Cash flow,Inventories,-5
+        A,2021,Cash flow,Net income,10
+        A,2021,Cash flow,Net cash from operating activities,15
+        A,2021,Balance sheet,Inventories,50
+        A,2021,Income statement,Net income,10
+        B,2021,Cash flow,Inventories,7
+        B,2021,Cash flow,Net income,20
+        """)
+    assert figures(panel, "inventory", "net_income", "operating_cash_flow") == [
+        ("A", "2021", 50, 10, 15),
+        ("B", "2021", None, 20, None),
+    ]
+
+
+def test_ids_that_excel_rounded_do_not_merge_firms(files):
+    rows = "1.23457E+13,A,2020,1\n1.23457E+13,B,2021,2\n12345E105,C,2021,3\n"
+    panel = files.read("CNPJ,Name,Year,Revenue\n" + rows)
+    assert [row[0] for row in figures(panel)] == ["12345E105", "A", "B"]
+    assert causes(files.read("CNPJ,Note,Year,Revenue\n" + rows)) == {"No firm": 2}
+
+
+def test_utf_8_with_many_accents_is_not_taken_for_chinese(files):
+    rows = "".join(f"{i},Tië Gälô-Boçbénü,{i}\n" for i in range(100))
+    assert values(files.read("firm,name,revenue\n" + rows), "name")[0] == "Tië Gälô-Boçbénü"

@@ -1,5 +1,6 @@
 """A table's amounts and indicators, in currency units."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -13,7 +14,7 @@ from finanomaly.statements.reading.options import ANY_CURRENCY, Question, ReadOp
 from finanomaly.statements.reading.synonyms import OWN_FIELDS, READING_FIELDS, Strength
 from finanomaly.statements.reading.table import Cells, Column
 from finanomaly.statements.reading.values.numbers import Numbers, parse_numbers
-from finanomaly.statements.reading.values.text import each_distinct, says_nothing
+from finanomaly.statements.reading.values.text import each_distinct, fold, says_nothing
 from finanomaly.statements.reading.values.units import cell_unit, same_currency
 from finanomaly.statements.vocabulary import FIELDS, ITEMS
 
@@ -34,6 +35,8 @@ _CREDITORS = (
 )
 _INCOME: tuple[str, ...] = ("revenue", "value_added", "ebit", "pretax_income", "net_income")
 _FUNDING = ("equity", "retained_earnings", "liabilities_and_equity", *_CREDITORS)
+_LOSS = re.compile(r"\b(loss|deficit)\b|fehlbetrag")
+_GAIN = re.compile(r"income(?! tax)|profit|earnings|gain|surplus|equity|uberschuss")
 
 
 class Amounts:
@@ -49,6 +52,8 @@ class Amounts:
     def items(self) -> dict[str, Floats]:
         items = {field: self._total(field) for field in self.terms}
         self._reverse_credits(items)
+        self._make_losses_negative(items)
+        self._complete_british_totals(items)
         side = items.pop("liabilities_and_equity", None)
         if side is not None and "total_liabilities" not in items and "equity" in items:
             items["total_liabilities"] = side - items["equity"]
@@ -156,6 +161,26 @@ class Amounts:
             if field in items and (field not in _CREDITORS or _mostly_negative(items[field])):
                 items[field] = -items[field]
                 self._note("credits are shown as negative, so their signs are reversed")
+
+    def _make_losses_negative(self, items: dict[str, Floats]) -> None:
+        """A line that is only ever a loss, such as "Net loss", is often printed without a sign."""
+        for field in ("ebit", "pretax_income", "net_income", "retained_earnings"):
+            for column, _ in self.terms.get(field, ()):
+                name, values = fold(column.name), self.numbers[column].values
+                is_loss = _LOSS.search(name) and not _GAIN.search(name)
+                if is_loss and (values > 0).any() and not (values < 0).any():
+                    items[field] = np.where(values > 0, -np.abs(items[field]), items[field])
+                    self._note(f"'{column.name}' has no sign, and is read as negative")
+
+    def _complete_british_totals(self, items: dict[str, Floats]) -> None:
+        """The Companies Act's balance sheet prints neither total assets nor total liabilities."""
+        rest = items.pop("assets_less_current_liabilities", None)
+        if rest is None or "total_assets" in items or "current_liabilities" not in items:
+            return
+        items["total_assets"] = rest + items["current_liabilities"]
+        self._note("current liabilities are added back to give total assets")
+        if "equity" in items:
+            items.setdefault("total_liabilities", items["total_assets"] - items["equity"])
 
     def _include_cost_of_sales(self, items: dict[str, Floats]) -> None:
         """Operating expenses are all operating costs, but many statements leave these out."""

@@ -31,6 +31,8 @@ from finanomaly.statements.vocabulary import DESCRIPTORS
 
 # Chinese interim statements always run from the start of the year.
 _TO_DATE = re.compile(r"\bytd\b|year.to.date|cumul|kumul|accper|[一-鿿]", re.IGNORECASE)
+# Excel saves a long number in a CSV file to six digits, which many firms then share.
+_ROUNDED_ID = r"\d[.,]\d{1,5}E\+1\d"
 
 
 def read_batch(
@@ -82,7 +84,11 @@ def _who(mapping: Mapping) -> dict[str, Any]:
         )
     if "firm" not in columns:
         columns["firm"] = columns["name"] = with_one_spelling(columns["name"])
-    elif "name" in columns and columns["firm"].hasnans:
+        return columns
+    ids = columns["firm"].cat.categories
+    if len(rounded := ids[ids.str.fullmatch(_ROUNDED_ID)]):
+        columns["firm"] = columns["firm"].cat.remove_categories(rounded)
+    if "name" in columns and columns["firm"].hasnans:
         columns["firm"] = decoded(columns["firm"]).fillna(decoded(columns["name"]))
     return columns
 

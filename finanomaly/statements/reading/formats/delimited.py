@@ -50,7 +50,7 @@ def open_delimited(name: str, path: Path, encoding: str | None, limits: Limits) 
     # Stopping short of the line feed keeps the last character whole in any encoding.
     sample += rest_of_line[: len(rest_of_line) // 2 * 2]
     if encoding is None:
-        guesses = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=0.5)
+        guesses = from_bytes(sample, cp_isolation=list(ENCODINGS), threshold=1)
         guess = min(guesses, key=lambda match: match.encoding != "utf_8", default=None)
         if guess is None:
             raise InputError(f"{name} is not a table. If it is text, name it with --encoding.")

@@ -15,14 +15,16 @@ _LENGTH = re.compile(
     re.IGNORECASE,
 )
 _COUNTS = {"three": 3, "six": 6, "nine": 9, "twelve": 12}
-# Orbis counts years back from each firm's last one.
-_YEARS_BACK = re.compile(r"\blast avail\. yr\b|\byear ?- ?(?P<back>\d\d?)\b", re.IGNORECASE)
+# Orbis and Refinitiv count years back from each firm's last one.
+_YEARS_BACK = re.compile(
+    r"\b(last avail\. yr|fy0|(year ?- ?|fy-(?=\d\b))(?P<back>\d\d?))\b", re.IGNORECASE
+)
 _THIS_YEAR = re.compile(
-    r"(current|this) (year|period)|n|bezne( uc[te]\w+)? obdobie?|(geschafts|berichts)jahr"
+    r"(current|this) (year|period)|cy|n|bezne( uc[te]\w+)? obdobie?|(geschafts|berichts)jahr"
     r"|exercice n|本[期年](金额|数|累计.*)?|[期年]末(余额|数)"
 )
 _LAST_YEAR = re.compile(
-    r"(prior|previous|last) (year|period)|n ?- ?1|.*(predchadzajuce|minule).* obdobie?|vorjahr"
+    r"(prior|previous|last) (year|period)|py|n ?- ?1|.*(predchadzajuce|minule).* obdobie?|vorjahr"
     r"|exercice n ?- ?1|上[期年](金额|数|同期.*|年末余额)?|[期年]初(余额|数)"
 )
 _NOT_ACTUAL = re.compile(

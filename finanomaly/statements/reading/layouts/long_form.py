@@ -1,5 +1,6 @@
 """One row per firm, period and item becomes one per firm and period."""
 
+import re
 from dataclasses import replace
 from functools import partial
 
@@ -8,11 +9,11 @@ import pandas as pd
 
 from finanomaly.arrays import Ints, Mask
 from finanomaly.errors import InputError
-from finanomaly.statements.reading.layouts.titles import BARRED, is_cash_flow
+from finanomaly.statements.reading.layouts.titles import BARRED, is_cash_flow, statement_kinds
 from finanomaly.statements.reading.limits import Limits
 from finanomaly.statements.reading.synonyms import match_name
 from finanomaly.statements.reading.table import Cells, Column, Table, likely_fields
-from finanomaly.statements.reading.values.text import as_text, fold
+from finanomaly.statements.reading.values.text import as_text, each_distinct, fold
 from finanomaly.statements.reading.values.units import split_unit
 
 _KEY_FIELDS = {"firm", "name", "period", "period_start", "quarter", "months"}
@@ -34,6 +35,8 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
         _worth_reading(item_codes, captions) if "item_code" in fields else dict(enumerate(captions))
     )
     limits.check_shape(table.source, columns=len(wanted))
+    statements = next(filter(_names_statements, table.columns), None)
+    fields = ["" if c is statements else f for c, f in zip(table.columns, fields, strict=True)]
 
     keys = [c for c, field in zip(table.columns, fields, strict=True) if field in _KEY_FIELDS]
     reports: Ints = np.zeros(len(table.rows), dtype=np.int64)
@@ -42,6 +45,9 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
     if table.overlong is not None:
         reports = _refined(reports, table.overlong.astype(np.int64))
     remarks = [f"item names from '{item.name}' and figures from '{value.name}'"]
+    if statements:
+        stray = _is_cash_flow_namesake(statements, item_codes, captions, reports)
+        item_codes = np.where(stray, -1, item_codes)
     if "item_code" in fields:
         accounts = table.columns[fields.index("item_code")]
         item_codes = np.where(
@@ -65,7 +71,7 @@ def pivot_items(table: Table, fields: list[str], limits: Limits) -> Table:
     ]
     if len(wanted) < len(captions):
         remarks.append(f"{len(captions) - len(wanted):,} rare and unknown items are left out")
-    barred = _ruled_out(list(wanted.values()))
+    barred = frozenset() if statements else _ruled_out(list(wanted.values()))
     for code, caption in wanted.items():
         label, stated = split_unit(caption)
         names, units = (label or caption, caption), partial(spread, unit, code) if unit else None
@@ -95,6 +101,28 @@ def _worth_reading(item_codes: Ints, captions: list[str]) -> dict[int, str]:
     uses = np.bincount(item_codes[item_codes >= 0], minlength=len(captions))
     common = set(np.argsort(-uses, kind="stable")[:_COMMONEST_ITEMS].tolist())
     return {i: text for i, text in enumerate(captions) if i in common or match_name(text)}
+
+
+def _names_statements(column: Column) -> bool:
+    """Whether it says which statement each line is from."""
+    if not re.fullmatch(
+        r"(financial )?(statement|report|sheet)([ _](type|name))?", fold(column.name)
+    ):
+        return False
+    return any(map(statement_kinds, as_text(column.cells()).dropna().unique()))
+
+
+def _is_cash_flow_namesake(
+    statements: Column, item_codes: Ints, captions: list[str], reports: Ints
+) -> Mask:
+    """The cash flow statement's changes in balances, and the lines that it repeats."""
+    in_cash_flow = each_distinct(
+        statements.cells(), lambda name: statement_kinds(name) == {"cash flow"}, bool
+    )
+    fields = likely_fields([(split_unit(caption)[0],) for caption in captions], {})
+    is_change = np.array([field in BARRED["cash flow"] for field in [*fields, ""]])[item_codes]
+    lines = _refined(reports, item_codes)
+    return np.asarray(in_cash_flow & (is_change | np.isin(lines, lines[~in_cash_flow])))
 
 
 def _is_first_account(accounts: Column, namesakes: Ints) -> Mask:

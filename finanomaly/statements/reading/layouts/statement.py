@@ -2,9 +2,11 @@
 
 import re
 from collections import Counter
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
+
+import pandas as pd
 
 from finanomaly.statements.periods import UNDATED
 from finanomaly.statements.reading.formats.sheet import Sheet
@@ -17,6 +19,7 @@ from finanomaly.statements.reading.layouts.titles import (
     is_parent_only,
     named_period,
     stated_facts,
+    stated_length,
     statement_kinds,
 )
 from finanomaly.statements.reading.table import best_match, likely_fields
@@ -140,6 +143,7 @@ def _dated_columns(
     headings: list[Heading], base: str, statement: Statement
 ) -> dict[Span, tuple[list[int], Unit]]:
     """Each period's actual figures, the group's as first filed: one column, or inner and outer."""
+    headings = _with_length_in_title(headings, statement.header.title_lines)
     dated = [(position, h) for position, h in enumerate(headings) if h.is_dated and h.is_actual]
     # A translation for the reader's convenience covers only the latest period.
     uses = Counter(heading.unit.currency for _, heading in dated)
@@ -160,6 +164,28 @@ def _dated_columns(
         elif columns.get(span) == [position - 1] and heading == headings[position - 1]:
             columns[span].append(position)
     return {span: (own, headings[own[0]].unit) for span, own in columns.items()}
+
+
+def _with_length_in_title(headings: list[Heading], titles: list[str]) -> list[Heading]:
+    """Under "Six months ended 30 June 2023", neither 2023 nor 2022 is a year."""
+    if not (stated := stated_length(titles)) or any(heading.months for heading in headings):
+        return headings
+    end, months = stated
+    whens = [parse_period(heading.period) for heading in headings]
+    if any(w and (w.quarter or (w.end and 0 < (end - w.end).days < 100)) for w in whens):
+        return headings  # the columns are the months or quarters of that stretch
+
+    def covering(heading: Heading, when: When | None) -> Heading:
+        back = end.year - (when.end or when).year if when else heading.years_back
+        if back is None or (when and when.end and when.end.month != end.month):
+            return heading
+        # An interim period is compared with its like, and a change of year end with a full year.
+        if back and months not in (3, 6, 9):
+            return heading
+        day = (when and when.end) or (pd.Timestamp(end) - pd.DateOffset(years=back)).date()
+        return replace(heading, period=str(day), months=months)
+
+    return list(map(covering, headings, whens))
 
 
 def _months_so_far(period: str, years: list[int]) -> int:

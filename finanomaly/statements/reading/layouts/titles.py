@@ -1,8 +1,10 @@
 """What titles, cover sheets and file names say about a set of statements."""
 
 import re
+from datetime import date
 from pathlib import PurePosixPath
 
+from finanomaly.statements.reading.layouts.headings import read_heading
 from finanomaly.statements.reading.synonyms import Match, Strength, match_name
 from finanomaly.statements.reading.values.dates import (
     is_period,
@@ -139,6 +141,24 @@ def named_period(texts: list[str]) -> str:
     stamped = re.compile(r"export|generat|print|creat|download|updat")
     periods = (split_period(text)[1] for text in texts if not stamped.search(fold(text)))
     return next((period for period in periods if period and parse_period(period)), "")
+
+
+def stated_length(titles: list[str]) -> tuple[date, int] | None:
+    """The end and months of "Six months ended 30 June 2023", or of "January - June 2023"."""
+    for title in titles:
+        *before, after = re.split(r" (?:-|–|to|through|bis) ", title)
+        last = parse_period(split_period(after)[1])
+        if not last or not last.end:
+            continue
+        if (months := read_heading(title).months) not in (0, 12):
+            return last.end, months
+        first = before[-1] if before and is_period(after) else ""
+        written = split_period(first)[1] or split_period(f"{first} {last.end.year}")[1]
+        if (start := parse_period(written)) and start.end:
+            day = start.end if str(start.end.day) in written else start.end.replace(day=1)
+            if 0 < (months := round((last.end - day).days / 30.4)) < 12:
+                return last.end, months
+    return None
 
 
 def firm_in_file_name(file: str) -> str:

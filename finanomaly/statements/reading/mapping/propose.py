@@ -3,6 +3,7 @@
 import re
 from collections import Counter, defaultdict
 from difflib import get_close_matches
+from itertools import pairwise
 
 import numpy as np
 
@@ -73,6 +74,7 @@ class _Proposer:
             if rivals and field not in PARTS and self._is_free(field):
                 self._choose(field, rivals)
         self._add_parts()
+        self._deduct_accumulated_depreciation()
         self._add_provisions()
 
     def mapping(self, few_items: bool) -> Mapping:
@@ -220,6 +222,17 @@ class _Proposer:
         if self._is_free("selling_admin_expenses") and self.candidates["admin_expenses"]:
             for part in ("selling_expenses", "admin_expenses"):
                 self.targets |= dict.fromkeys(self.candidates[part][:1], "+selling_admin_expenses")
+
+    def _deduct_accumulated_depreciation(self) -> None:
+        """A printed balance sheet may give no caption to the net figure under the two."""
+        for above, column in pairwise(
+            self.table.columns if self.table.layout == "statement" else ()
+        ):
+            at_cost = (
+                self.targets.get(above) == "fixed_assets" and _strength(above) is Strength.NAMES
+            )
+            if at_cost and column in self.candidates["accumulated_depreciation"]:
+                self.targets[column] = "-fixed_assets"
 
     def _add_provisions(self) -> None:
         columns = {target: column for column, target in self.targets.items()}

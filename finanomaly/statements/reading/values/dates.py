@@ -57,6 +57,7 @@ _SPELLINGS = [
     rf"{_MONTH}{_GAP}{_ANY_YEAR}",
     rf"{_YEAR}{_GAP}{_MONTH}",
     rf"{_FISCAL}?{_YEAR}\s?[-/–]\s?(?P<next>(?:19|20)?\d\d)",
+    rf"{_FISCAL}(?P<year>\d\d)\s?[-/–]\s?(?P<next>\d\d)",
     rf"{_YEAR}(?:[-/m年]|(?=\d\d))(?P<month>0?[1-9]|1[0-2])月?",
     rf"(?P<month>0?[1-9]|1[0-2])[-/.]{_YEAR}",
     rf"{_FISCAL}?{_YEAR}(?:[.,]0+|\s?年[度报末]?|\s?fy|a)?",
@@ -180,7 +181,8 @@ def _interpret(found: re.Match[str], style: DateStyle) -> When | None:
     if half := int(said.get("half", 0)):
         return When(year, 0, _month_end(year, 6 * half), date(year, 6 * half - 5, 1))
     if later := said.get("next"):
-        if _follows(said["year"], later) and (style.split_years or not 1 <= int(later) <= 12):
+        is_split = style.split_years or found[0][0].isalpha() or not 1 <= int(later) <= 12
+        if is_split and _follows(said["year"], later):
             return When(year + 1)
         said["month"] = later
     if "first" in said:

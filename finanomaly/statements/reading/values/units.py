@@ -40,10 +40,10 @@ _SCALES = {
     1e8: r"亿",
     1e7: r"crores?",
     1e6: r"millions?|millionen|millones|milh[oõ]es|mili[oó]n\w*|mio|mln|mill|百万|mil|mn|mm|m",
-    1e5: r"lakhs?",
+    1e5: r"lakhs?|lacs?",
     1e4: r"万",
-    1e3: r"thousands?|tis[ií]c\w*|tis|tausend|tsd|milliers|milhares|['’]?000['’]?s?"
-    r"|千|miles|ths?|k|t",
+    1e3: r"thousands?|tis[ií]c\w*|tis|tausend|tsd|milliers|milhares|migliaia|tys"
+    r"|(?:x ?)?1[,. ]?000(?![,.]\d| \d)|['’]?000['’]?s?(?: omitted)?|千|miles|ths?|k|t",
 }
 _SCALE = "|".join(_SCALES.values())
 # "Real" and "try" are words too, so as currencies they count only in a cell of their own.
@@ -52,16 +52,24 @@ _CURRENCY = "|".join([*map(re.escape, _SPELLINGS), "(?-i:TRY|PEN)"])
 _START, _END = r"(?<![a-zà-ž\d])", r"(?![a-zà-ž\d一-鿿])"
 _IN = rf"(?:{_START}(?:(?:amounts|figures|expressed) )?(?:in|en|em|v) )"
 # Scales that mean nothing else, unlike "m" or "miles".
-_PLAIN_SCALE = rf"(?=(?!miles\b)[a-zà-ž]{{5}}|['’]000|000s|tis|tsd|mio)(?:{_SCALE})"
+_PLAIN_SCALE = rf"(?=(?!miles\b)[a-zà-ž]{{5}}|['’]000|000s|x ?1|tis|tsd|mio)(?:{_SCALE})"
 _PHRASES = [
-    rf"{_IN}?{_START}(?P<scale>{_SCALE})\.? ?(?:of |de |d['’])?(?P<currency>{_CURRENCY}){_END}",
+    rf"{_IN}?{_START}(?P<scale>{_SCALE})\.? ?(?:of |d[ei] |d['’])?(?P<currency>{_CURRENCY}){_END}",
     rf"{_IN}?{_START}(?P<currency>{_CURRENCY}),? ?(?:in )?(?P<scale>{_SCALE}){_END}\.?",
-    rf"[(\[] ?{_IN}?(?P<scale>{_SCALE})\.? ?[)\]]",
+    rf"[(\[] ?(?!1000){_IN}?(?P<scale>{_SCALE})\.? ?[)\]]",
     rf"{_IN}(?P<scale>{_SCALE}){_END}\.?",
     rf"(?<![\d,.]){_START}(?P<scale>{_PLAIN_SCALE})\.?(?! ?[a-zà-ž]|\d)",
+    # After a currency that is not listed, as in RM'000, or before one: "Thousands of Ringgit".
+    r"(?<=[a-z])(?P<scale>['’]000)(?![\d'’])",
+    r"^\W*(?P<scale>thousands|millions) of\b",
     rf"{_IN}?{_START}(?P<currency>{_CURRENCY}){_END}",
 ]
-_NOT_AMOUNTS = re.compile(r"shares in \w+|\$ / shares|\bexcept\b.*", re.IGNORECASE)
+_NOT_AMOUNTS = re.compile(
+    r"(?<!and )shares in \w+|\$ / shares|(?<=\w)\W+except\b.*"
+    # How the firms were chosen: "with sales over EUR 5 million".
+    r"|(\b(over|above|under|below|than|least|exceeding)|[<>≥≤]) ?\D{0,4}\d[\d,. ]*\w*",
+    re.IGNORECASE,
+)
 
 
 class Unit(NamedTuple):
