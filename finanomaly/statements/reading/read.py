@@ -8,6 +8,7 @@ import pandas as pd
 import pyarrow as pa
 
 from finanomaly.errors import InputError
+from finanomaly.statements.checks.catalogue import CONFLICTING_REPEAT
 from finanomaly.statements.checks.figures import check_figures, list_group_sheets
 from finanomaly.statements.checks.log import Log
 from finanomaly.statements.panel import SOURCE_COLUMNS, Panel
@@ -106,9 +107,7 @@ class _Reading:
         rows = check_figures(rows, self.log) if len(rows) else rows
         set_aside = self.log.set_aside_table()
         if not len(rows):
-            causes = set_aside["cause"].value_counts()
-            why = "; ".join(f"{cause.lower()} ({count:,})" for cause, count in causes.items())
-            raise InputError(f"No report can be used: {why or 'the files have no figures'}.")
+            raise _nothing_usable(set_aside["cause"].value_counts())
         year_ends = year_end_months(rows) if labels else None
         rows = rows.assign(period=period_names(rows)).filter(
             [*FIELDS, *indicators, *SOURCE_COLUMNS]
@@ -175,3 +174,12 @@ def _default_periods(proposal: Proposal) -> list[str]:
     return [
         mapping.table.named_period if mapping in undated else "" for mapping in proposal.mappings
     ]
+
+
+def _nothing_usable(causes: pd.Series) -> InputError:
+    why = "; ".join(f"{str(cause).lower()} ({count:,})" for cause, count in causes.items())
+    advice = (
+        " Rows with the same firm and period have different figures. Give each report one row, "
+        "or map the column that tells them apart, such as the quarter or the end date."
+    ) * (CONFLICTING_REPEAT.title in causes)
+    return InputError(f"No report can be used: {why or 'the files have no figures'}.{advice}")

@@ -102,6 +102,7 @@ def test_the_encoding_is_shown_and_can_be_chosen(files):
         (b"firm,period,colour\nA,2019,red\n", "no column of amounts"),
         (b"firm,period,revenue\nA,never,1\n", "periods can't be read"),
         (b"firm,period,revenue\nA,2019,\n", "No report can be used"),
+        (b"firm,year,month,revenue\nA,2019,3,5\nA,2019,6,7\n", "column that tells them apart"),
         (b'firm,period,revenue\nA,2019,1\n"B,2019,2\nC,2019,3\n', "row 3 is never closed"),
     ],
 )
