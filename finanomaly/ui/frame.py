@@ -40,7 +40,11 @@ def _name_in_address() -> None:
         st.query_params[session.LINK] = engagement_id
     show_value(session.LINK, engagement_id)
     with st.sidebar.container(key="hidden-link"):
-        st.text_input("Engagement", key=session.LINK, bind="query-params")
+        named = st.text_input("Engagement", key=session.LINK, bind="query-params")
+    if named and named != engagement_id:
+        # Back or Forward has gone to the address of another engagement.
+        _follow_link(named)
+        st.rerun()
 
 
 def _follow_link(engagement_id: str) -> None:

@@ -50,3 +50,9 @@ def test_an_engagement_from_rename_to_delete(app):
     app.click("Create")
     app.see("Nothing screened yet")
     app.until(lambda: next(iter(listed())) == "Next client")
+
+    app.settle()
+    while listed()["Hospitals 2024"].id not in app.page.url:
+        app.page.go_back()
+        app.settle()
+    app.see("Run 2: cluster")
