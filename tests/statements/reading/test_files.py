@@ -69,6 +69,15 @@ def test_parquet_dates_periods_and_folders(files):
     assert values(files.read(files.folder / "parts"), "revenue") == [1.234, 2]
 
 
+def test_a_later_part_of_a_parquet_folder_may_add_a_column_or_decimals(files):
+    parts = {2019: {"revenue": [1]}, 2020: {"revenue": [2.5], "cash": [3]}}
+    for year, figures_of_year in parts.items():
+        (folder := files.folder / f"parts/period={year}").mkdir(parents=True)
+        pd.DataFrame({"firm": ["A"], **figures_of_year}).to_parquet(folder / "part.parquet")
+    panel = files.read(files.folder / "parts")
+    assert (values(panel, "revenue"), values(panel, "cash")) == ([1, 2.5], [None, 3])
+
+
 def test_a_few_signs_do_not_hide_that_a_file_is_utf_8(files):
     assert files.read("firm,Sales\nA,€1\n").currency == "EUR"
 

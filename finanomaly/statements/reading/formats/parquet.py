@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 import pyarrow.parquet as pq
+from pyarrow.dataset import dataset
 
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.formats.sheet import HEAD_ROWS, Body, Sheet
@@ -23,7 +24,11 @@ def open_parquet(name: str, path: Path, limits: Limits) -> Sheet:
         limits.check_shape(name, sum(part.num_rows for part in parts), parts[0].num_columns)
         groups = (part.row_group(i) for part in parts for i in range(part.num_row_groups))
         limits.check_unpacked(name, sum(group.total_byte_size for group in groups))
-        table = pq.read_table(path)
+        # Left to itself, Arrow would read only the first part's columns.
+        schemas = [dataset(path, partitioning="hive").schema]
+        schemas += [part.schema.to_arrow_schema() for part in parts]
+        schema = pa.unify_schemas(schemas, promote_options="permissive")
+        table = dataset(path, schema, partitioning="hive").to_table()
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} can't be opened as Parquet: {error}") from None
     names = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
