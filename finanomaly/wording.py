@@ -1,4 +1,4 @@
-"""Numbers as they are written in sentences, on pages and in the workpaper."""
+"""Numbers and lists as they are written in sentences, on pages and in the workpaper."""
 
 import math
 
@@ -40,3 +40,9 @@ def in_unit(value: float, unit: str) -> str:
 
 def counted(count: int, noun: str) -> str:
     return f"{count:,} {noun}{'' if count == 1 else 's'}"
+
+
+def some(names: list[str], most: int = 8) -> str:
+    if len(names) <= most:
+        return ", ".join(names)
+    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"

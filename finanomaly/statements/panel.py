@@ -16,6 +16,7 @@ from finanomaly.statements.vocabulary import DESCRIPTORS, FIELDS, ITEMS
 SOURCE_COLUMNS = ["source_file", "source_row"]
 SET_ASIDE_COLUMNS = ["firm", "name", "period", "cause", "detail", *SOURCE_COLUMNS]
 FINDING_COLUMNS = ["firm", "name", "period", "check", "item", "value", "detail", *SOURCE_COLUMNS]
+MAPPING_COLUMNS = ["file", "column", "field"]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,6 +32,7 @@ class Panel:
     indicators: tuple[str, ...] = ()
     set_aside: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=SET_ASIDE_COLUMNS))
     findings: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=FINDING_COLUMNS))
+    mapping: pd.DataFrame = field(default_factory=lambda: pd.DataFrame(columns=MAPPING_COLUMNS))
     notes: tuple[str, ...] = ()
     currency: str = ""
     simulated: bool = False

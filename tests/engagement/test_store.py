@@ -52,6 +52,13 @@ def test_a_panel_comes_back_whole(engagement, register):
     assert current_statements(engagement).inputs == inputs
 
 
+def test_the_mapping_is_stored_as_it_was_used(engagement):
+    inputs = Inputs((engagement.add_file("a.csv", b"Company,Sales\nA,1\n"),))
+    saved = save_statements(engagement, inputs, inputs.read(engagement))
+    mapping = load_panel(engagement, saved.id).mapping.to_numpy().tolist()
+    assert mapping == [["a.csv", "Company", "firm"], ["a.csv", "Sales", "revenue"]]
+
+
 def test_a_reopened_run_has_the_scores_of_a_fresh_one(engagement, register):
     reopened = runs.load_run(engagement, screened(engagement, register, "cluster").id)
     fresh = Run(train(reopened.panel, "cluster"), reopened.panel)

@@ -25,7 +25,6 @@ from finanomaly.engagement.worklist import is_stale, progress_in_words, worklist
 from finanomaly.errors import InputError
 from finanomaly.screening.threshold import Flags
 from finanomaly.spreadsheets import Sheet, workbook_bytes
-from finanomaly.statements.reading.read import mapping_table
 
 PREPARED, REVIEWED = "Prepared", "Reviewed"
 PURPOSE = (
@@ -97,10 +96,9 @@ class Workpaper:
         rows = [(role, file.name, file.sha256) for file, role in roles.items()]
         return pd.DataFrame(rows, columns=["role", "file", "sha256"])
 
-    @cached_property
+    @property
     def mapping(self) -> pd.DataFrame:
-        paths = [self.engagement.path(file) for file in self.inputs.files]
-        return mapping_table(paths, self.inputs.options)
+        return self.flags.population.run.panel.mapping
 
     @cached_property
     def facts(self) -> dict[str, Mapping[str, str]]:

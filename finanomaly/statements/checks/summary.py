@@ -8,7 +8,7 @@ import pandas as pd
 from finanomaly.statements.checks.catalogue import CHECKS, SEVERITIES
 from finanomaly.statements.eligibility import Eligibility
 from finanomaly.statements.panel import SET_ASIDE_COLUMNS, SOURCE_COLUMNS, Panel
-from finanomaly.wording import counted
+from finanomaly.wording import counted, some
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,10 +47,20 @@ def check_counts(panel: Panel) -> pd.DataFrame:
     return pd.DataFrame(rows, columns=["code", "title", "severity", "findings", "effect"])
 
 
+def reading_notes(panel: Panel) -> list[str]:
+    """The panel's notes, then its mapping. Files that were mapped alike are described together."""
+    files: dict[str, list[str]] = {}
+    for file, used in panel.mapping.query("field != 'indicator'").groupby("file", sort=False):
+        pairs = zip(used["column"], used["field"], strict=True)
+        named = (name if name == field else f"'{name}' as {field}" for name, field in pairs)
+        files.setdefault(", ".join(named), []).append(str(file))
+    return [*panel.notes, *(f"{some(names, 3)}: read {words}." for words, names in files.items())]
+
+
 def describe_reading(panel: Panel) -> list[str]:
     tally = Reconciliation.of(panel)
     span = " to ".join(dict.fromkeys([panel.periods[0], panel.periods[-1]]))
-    lines = [*panel.notes, *(["These statements are simulated."] if panel.simulated else [])]
+    lines = reading_notes(panel) + ["These statements are simulated."] * panel.simulated
     lines.append(
         f"Read {counted(tally.read, 'report')}: {tally.scored:,} to score and "
         f"{len(tally.set_aside):,} set aside ({counted(tally.firms, 'firm')}, {span})."

@@ -1,12 +1,11 @@
 """How each table was understood, in sentences."""
 
-from finanomaly.statements.reading.mapping.mapping import INDICATOR, Mapping
+from finanomaly.statements.reading.mapping.mapping import Mapping
 from finanomaly.statements.reading.mapping.propose import suggestions
 from finanomaly.statements.reading.options import LAYOUTS
 from finanomaly.statements.reading.synonyms import AMOUNTS
 from finanomaly.statements.reading.table import Column
-
-_MOST_NAMED = 8
+from finanomaly.wording import some
 
 
 def describe_mappings(mappings: list[Mapping]) -> list[str]:
@@ -32,21 +31,9 @@ def _clauses(mapping: Mapping) -> list[str]:
     form += [f"header in row {table.header_row}"] if table.header_row > 1 else []
     form += [f"encoding {table.encoding}"] if table.encoding else []
     clauses = ["; ".join([*form, *table.remarks])]
-    used = {c.name: t for c, t in mapping.targets.items() if not c.made and t != INDICATOR}
-    if used:
-        pairs = (
-            name if name == target else f"'{name}' as {target}" for name, target in used.items()
-        )
-        clauses.append(f"read {', '.join(pairs)}")
     if mapping.indicators:
         clauses.append(f"kept as indicators {some([c.name for c in mapping.indicators])}")
     if offered := suggestions(mapping):
         maps = [f'"{column.name}={field}"' for column, field in offered.items()]
         clauses.append(f"not sure enough to assume, but you could map {some(maps)}")
     return clauses
-
-
-def some(names: list[str], most: int = _MOST_NAMED) -> str:
-    if len(names) <= most:
-        return ", ".join(names)
-    return f"{', '.join(names[: most - 1])} and {len(names) - most + 1} more"

@@ -8,7 +8,7 @@ from tempfile import TemporaryDirectory
 import pandas as pd
 
 from finanomaly.errors import InputError
-from finanomaly.statements.panel import Panel
+from finanomaly.statements.panel import MAPPING_COLUMNS, Panel
 from finanomaly.statements.reading.formats.delimited import open_delimited
 from finanomaly.statements.reading.formats.sheet import Sheet
 from finanomaly.statements.reading.formats.sources import Source, find_sources
@@ -35,7 +35,7 @@ class Proposal:
             for column, target in mapping.targets.items()
             if not column.made
         ]
-        return pd.DataFrame(rows, columns=["file", "column", "field"])
+        return pd.DataFrame(rows, columns=MAPPING_COLUMNS)
 
 
 def propose(paths: Sequence[Path], options: ReadOptions, limits: Limits = COMMAND_LINE) -> Proposal:

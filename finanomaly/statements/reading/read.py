@@ -55,11 +55,6 @@ def read_proposed(
     return _Reading(options).take(proposal).panel(labels, limits)
 
 
-def mapping_table(paths: Sequence[Path], options: ReadOptions) -> pd.DataFrame:
-    """One row for each column used: file, column, field."""
-    return propose(paths, options).mapping_table()
-
-
 @dataclass
 class _Reading:
     options: ReadOptions
@@ -70,8 +65,10 @@ class _Reading:
     # Each currency, with where it was seen.
     currencies: dict[str, str] = field(default_factory=dict)
     simulated: bool = False
+    mapping: pd.DataFrame = field(init=False)
 
     def take(self, proposal: Proposal) -> "_Reading":
+        self.mapping = proposal.mapping_table()
         self.log.notes += describe_mappings(proposal.mappings)
         if proposal.filings is not None:
             self._take_filings(proposal.filings)
@@ -116,7 +113,8 @@ class _Reading:
             rows, tuple(indicators), set_aside, currency=currency, simulated=self.simulated
         )
         list_group_sheets(panel, self.log)
-        panel = replace(panel, findings=self.log.findings_table(), notes=tuple(self.log.notes))
+        findings, notes = self.log.findings_table(), tuple(self.log.notes)
+        panel = replace(panel, findings=findings, mapping=self.mapping, notes=notes)
         if labels is None:
             return panel
         from finanomaly.statements.labels import attach_labels

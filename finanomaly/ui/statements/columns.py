@@ -8,7 +8,7 @@ from finanomaly.engagement.saved_mappings import saved_mapping
 from finanomaly.statements.reading.mapping.content import sample
 from finanomaly.statements.reading.mapping.mapping import IGNORE, INDICATOR, TARGETS, Mapping
 from finanomaly.statements.reading.mapping.propose import suggestions
-from finanomaly.statements.reading.notes import column_unit, some
+from finanomaly.statements.reading.notes import column_unit
 from finanomaly.statements.reading.options import LAYOUTS
 from finanomaly.statements.reading.proposal import Proposal
 from finanomaly.statements.reading.synonyms import OWN_FIELDS
@@ -17,7 +17,7 @@ from finanomaly.ui import session
 from finanomaly.ui.statements.draft import Attempt
 from finanomaly.ui.statements.reading_form import encoding_choice
 from finanomaly.ui.text import plain
-from finanomaly.wording import counted
+from finanomaly.wording import counted, some
 
 _ACROSS, _MOST_SAMPLE_CHARACTERS = 4, 34
 

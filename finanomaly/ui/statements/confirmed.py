@@ -6,13 +6,13 @@ from streamlit.delta_generator import DeltaGenerator
 from finanomaly.engagement.statements import StoredStatements
 from finanomaly.statements.checks.summary import Reconciliation
 from finanomaly.statements.panel import Panel
-from finanomaly.statements.reading.notes import some
 from finanomaly.ui import session
 from finanomaly.ui.statements import draft
 from finanomaly.ui.statements.report import headline, report_views
 from finanomaly.ui.statements.upload import statements_uploader, template_button
 from finanomaly.ui.tabs import lazy_tabs
 from finanomaly.ui.text import plain, when
+from finanomaly.wording import some
 
 
 def show_confirmed(stored: StoredStatements, tools: DeltaGenerator) -> None:

@@ -10,7 +10,7 @@ import streamlit as st
 from finanomaly.detectors.model import MIN_FIRMS
 from finanomaly.screening.breakdown import named_groups, suggested_namings
 from finanomaly.spreadsheets import csv_bytes
-from finanomaly.statements.checks.summary import Reconciliation, check_counts
+from finanomaly.statements.checks.summary import Reconciliation, check_counts, reading_notes
 from finanomaly.statements.panel import Panel
 from finanomaly.statements.reading.export import panel_table
 from finanomaly.statements.vocabulary import FIELDS, GROUPINGS, ITEMS
@@ -143,7 +143,7 @@ def _preview(panel: Panel) -> None:
     _rows(panel.rows, "The statements as read")
     download_button("Clean statements", lambda: csv_bytes(panel_table(panel)), "statements.csv")
     st.subheader("How the files were read", anchor=False)
-    st.markdown("\n".join(f"- {plain(note)}" for note in panel.notes))
+    st.markdown("\n".join(f"- {plain(note)}" for note in reading_notes(panel)))
 
 
 def _rows(table: pd.DataFrame, what: str) -> None:

@@ -2,7 +2,6 @@ import pytest
 
 from finanomaly.errors import InputError
 from finanomaly.statements.reading.options import Question, ReadOptions
-from finanomaly.statements.reading.read import mapping_table
 from tests.statements.reading.files import causes, figures, values
 
 
@@ -36,8 +35,7 @@ def test_the_user_can_add_deduct_and_ignore(files):
     mapping = {"goods": "revenue", "Services": "+revenue", "Returns": "-revenue", "Cash": "ignore"}
     panel = files.read(text, mapping=mapping)
     assert (values(panel, "revenue"), panel.items, panel.indicators) == ([13], ("revenue",), ())
-    table = mapping_table([files.text(text)], ReadOptions(mapping))
-    assert table["field"].tolist() == ["firm", "revenue", "+revenue", "-revenue"]
+    assert panel.mapping["field"].tolist() == ["firm", "revenue", "+revenue", "-revenue"]
 
 
 @pytest.mark.parametrize(
