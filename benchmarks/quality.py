@@ -29,10 +29,7 @@ CACHE = Path(__file__).parent / ".quality_cache"
 PAGE = Path(__file__).parents[1] / "docs" / "quality.md"
 SEED, PEERS = 0, "baselines"
 # In full, these presets take too long on one core.
-CAPS = {
-    ("attention-lstm", "published"): {"epochs": 4, "epoch_rows": 2560},
-    ("expectation", "published"): {"epochs": 2, "epoch_rows": 2560},
-}
+CAPS = {(name, "published"): {"epochs": 20} for name in ("attention-lstm", "expectation")}
 LABEL_USES = {"unused": [False], "optional": [True, False], "required": [True]}
 
 
