@@ -1,6 +1,9 @@
 """One firm over time: its index, and a ratio against its peers."""
 
 from collections.abc import Sequence
+from copy import deepcopy
+from functools import cache
+from typing import Any
 
 import altair as alt
 import numpy as np
@@ -42,22 +45,34 @@ def index_over_time(periods: Sequence[str], index: Floats, cutoff: float) -> go.
     return drawn.add_shape(type="line", line=dotted, **level)
 
 
-def trend_chart(trend: pd.DataFrame, measure: Indicator) -> alt.LayerChart:
-    """The firm's line over the middle half of its peers."""
+def trend_chart(trend: pd.DataFrame, measure: Indicator) -> tuple[pd.DataFrame, dict[str, Any]]:
+    """The firm's line over the middle half of its peers, as data and a Vega-Lite design."""
     written = {
         title: [in_unit(figure, measure.unit) for figure in trend[column]]
         for column, title in _TREND_TITLES.items()
     }
-    base = alt.Chart(trend.assign(**written)).encode(
+    return trend.assign(**written), deepcopy(_trend_design(measure.unit, len(trend) > 1))
+
+
+@cache
+def _trend_design(unit: str, several_periods: bool) -> dict[str, Any]:
+    """Kept, since Altair takes longer over a few charts than the rest of the page does."""
+    figures = [f"{title}:N" for title in _TREND_TITLES.values()]
+    base = alt.Chart().encode(
         x=alt.X("period:O", title=None).axis(labelAngle=0, labelOverlap=True),
-        tooltip=[alt.Tooltip("period:O", title="Period"), *(f"{title}:N" for title in written)],
+        tooltip=[alt.Tooltip("period:O", title="Period"), *figures],
     )
-    axis = alt.Axis(format=theme.axis_format(measure.unit), title=None, tickCount=4)
+    axis = alt.Axis(format=theme.axis_format(unit), title=None, tickCount=4)
     low = alt.Y("low:Q", axis=axis, scale=alt.Scale(zero=False))
     # An area needs two periods to have any width.
-    shade = base.mark_area if len(trend) > 1 else base.mark_bar
+    shade = base.mark_area if several_periods else base.mark_bar
     band = shade(color=theme.PEERS, opacity=0.22).encode(y=low, y2="high:Q")
     median = base.mark_line(color=theme.PEERS, strokeDash=[4, 3], size=1.5).encode(y="median:Q")
     point = alt.OverlayMarkDef(color=theme.FIRM, size=55)
     firm = base.mark_line(color=theme.FIRM, size=2.5, point=point).encode(y="value:Q")
-    return alt.LayerChart(layer=[band, median, firm], height=170)
+    # Altair gives each layer empty data of its own, which would hide the firm's.
+    layers = [layer.to_dict() for layer in (band, median, firm)]
+    return {
+        "layer": [{part: it[part] for part in ("mark", "encoding")} for it in layers],
+        "height": 170,
+    }

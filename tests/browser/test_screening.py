@@ -74,6 +74,7 @@ def test_the_hospital_files_from_upload_to_list_and_through_a_restart(browser, r
         view_first_firm(app)
         first = pd.read_csv(server.home / "downloads/flagged.csv").iloc[0]
         app.see(first["name"])
+        expect(app.page.locator(".mark-symbol.role-mark path").first).to_be_visible()
         app.see(first["reason_1"].partition(";")[0])
 
         server.kill()

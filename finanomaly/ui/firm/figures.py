@@ -64,7 +64,7 @@ def show_ratios(source: Run | Unscreened, position: int) -> None:
         for ratio, table in trends.items():
             latest = f"{in_unit(table['value'][shown], ratio.unit)} in {table['period'][shown]}"
             with st.card(plain(ratio.name), caption=latest, help=plain(ratio.formula)):
-                st.altair_chart(trend_chart(table, ratio), alt=f"{ratio.name} over time")
+                st.vega_lite_chart(*trend_chart(table, ratio), alt=f"{ratio.name} over time")
     if any(table["median"].notna().any() for table in trends.values()):
         st.caption(
             "The blue line is this firm. The grey band holds the middle half of its peers, and "

@@ -38,8 +38,12 @@ def navigation(panel: Panel, position: int, order: Ints) -> None:
     with st.container(horizontal=True, horizontal_alignment="right", gap="xsmall"):
         _period_picker(panel, position)
         if panel.firm_count > 1:
-            with st.popover("Find a firm", icon=":material/search:", key=f"finder {position}"):
-                _finder(panel)
+            finder = st.popover(
+                "Find a firm", icon=":material/search:", key=f"finder {position}", on_change="rerun"
+            )
+            if finder.open:
+                with finder:
+                    _finder(panel)
         if len(order):
             place = int(np.flatnonzero(order == position).max(initial=-1))
             _step("Previous", panel, order, place - 1)
