@@ -4,7 +4,7 @@ from pathlib import Path
 
 import streamlit as st
 
-from finanomaly.ui import access, frame, server
+from finanomaly.ui import access, server
 from finanomaly.ui.text import show_problem
 
 HERE = Path(__file__).parent
@@ -18,6 +18,8 @@ PAGES = {
 
 
 def main() -> None:
+    from finanomaly.ui import frame  # slow, so the server loads it in the background
+
     st.set_page_config(
         "finanomaly", HERE / "assets/icon.svg", layout="wide", initial_sidebar_state=230
     )

@@ -1,4 +1,6 @@
 import ast
+import subprocess
+import sys
 from pathlib import Path
 
 import pytest
@@ -26,3 +28,9 @@ def test_imports_point_up_and_only_the_ui_knows_streamlit(layer):
     imports = list(imports_of(layer))
     assert imports
     assert [found for found in imports if found[1].startswith(tuple(forbidden))] == []
+
+
+def test_the_server_starts_before_the_heavy_libraries_load():
+    script = "import sys, app; print(*{'pandas', 'sklearn', 'tensorflow'} & sys.modules.keys())"
+    loaded = subprocess.check_output([sys.executable, "-c", script], cwd=PACKAGE.parent, text=True)
+    assert loaded.split() == []

@@ -14,15 +14,17 @@ from contextvars import ContextVar
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
-import pandas as pd
 import platformdirs
-import pyarrow.parquet as parquet
 
 from finanomaly.engagement.stored_file import StoredFile
 from finanomaly.errors import InputError
 from finanomaly.files import write_atomically
+
+# The server opens the store before it has loaded pandas.
+if TYPE_CHECKING:
+    import pandas as pd
 
 FORMAT_VERSION, RECORDS, FILES = 1, "records.sqlite", "files"
 UNAVAILABLE = "That engagement doesn't exist, or you are not one of its members."
@@ -123,8 +125,10 @@ class Engagement:
         sql = f"INSERT INTO {table} ({', '.join(row)}) VALUES ({', '.join('?' * len(row))})"
         return db.execute(sql, list(row.values())).lastrowid or 0
 
-    def history(self) -> pd.DataFrame:
+    def history(self) -> "pd.DataFrame":
         """The log, oldest first."""
+        import pandas as pd
+
         columns = ["at", "who", "user", "action", "detail"]
         rows = self.query(f"SELECT {', '.join(columns)} FROM log ORDER BY id")
         return pd.DataFrame(map(tuple, rows), columns=columns)
@@ -148,15 +152,18 @@ class Engagement:
             write_atomically(path, content)
         return file
 
-    def add_table(self, name: str, table: pd.DataFrame) -> StoredFile:
+    def add_table(self, name: str, table: "pd.DataFrame") -> StoredFile:
         """Stored as Parquet. A column of mixed types becomes text."""
         table = table.infer_objects()
         mixed = {column: "str" for column, kind in table.dtypes.items() if kind == "object"}
         return self.add_file(f"{name}.parquet", table.astype(mixed).to_parquet())
 
-    def table(self, file: str) -> pd.DataFrame:
+    def table(self, file: str) -> "pd.DataFrame":
+        from pyarrow.parquet import ParquetFile
+
         # Taking a few rows from a text column in several chunks would copy all of it.
-        return parquet.read_table(self.path(file)).combine_chunks().to_pandas()
+        with ParquetFile(self.path(file)) as stored:
+            return stored.read().combine_chunks().to_pandas()
 
     @contextmanager
     def _connection(self) -> Iterator[sqlite3.Connection]:

@@ -1,34 +1,14 @@
-"""The one way in which a page offers a file.
-
-Streamlit serves downloads from /media/ to anyone, at an address made from the file's type, name
-and part of its content. A random ticket in the type makes each address unique, and tells the
-server whose download it is.
-"""
+"""The one way in which a page offers a file."""
 
 import mimetypes
 import secrets
-import time
-from collections.abc import Callable, Mapping
-from dataclasses import dataclass
+from collections.abc import Callable
 
 import streamlit as st
 
-from finanomaly.engagement.store import Engagement
 from finanomaly.engagement.stored_file import safe_name
-from finanomaly.errors import InputError
 from finanomaly.ui import session
-
-_TICKET_SECONDS, _SIGN_IN_COOKIES = 600, "_streamlit_user"
-
-
-@dataclass(frozen=True)
-class _Ticket:
-    engagement: Engagement
-    sign_in: dict[str, str]
-    expires: float
-
-
-_tickets: dict[str, _Ticket] = {}
+from finanomaly.ui.tickets import issue_ticket
 
 
 def download_button(
@@ -40,13 +20,12 @@ def download_button(
     primary: bool = False,
 ) -> None:
     """`make` runs on a click, outside the page's script, so it can't call Streamlit."""
-    engagement, sign_in = session.engagement(), _sign_in(st.context.cookies)
+    engagement, cookies = session.engagement(), dict(st.context.cookies)
     number = secrets.token_hex(16)
 
     def make_with_ticket() -> bytes:
         content = make()
-        _drop_expired_tickets()
-        _tickets[number] = _Ticket(engagement, sign_in, time.monotonic() + _TICKET_SECONDS)
+        issue_ticket(number, engagement, cookies)
         return content
 
     media_type = mimetypes.guess_type(file_name)[0] or "application/octet-stream"
@@ -60,26 +39,3 @@ def download_button(
         type="primary" if primary else "secondary",
         icon=":material/download:",
     )
-
-
-def may_download(content_type: str, cookies: Mapping[str, str]) -> bool:
-    """Only the sign-in that asked for the file may fetch it, and only while it is a member."""
-    _drop_expired_tickets()
-    ticket = _tickets.get(content_type.partition("ticket=")[2].partition(";")[0])
-    if ticket is None:
-        return False
-    try:
-        ticket.engagement.check_access()
-    except InputError:
-        return False
-    return secrets.compare_digest(ascii(ticket.sign_in), ascii(_sign_in(cookies)))
-
-
-def _sign_in(cookies: Mapping[str, str]) -> dict[str, str]:
-    return {name: cookies[name] for name in sorted(cookies) if name.startswith(_SIGN_IN_COOKIES)}
-
-
-def _drop_expired_tickets() -> None:
-    for number, ticket in _tickets.copy().items():
-        if ticket.expires < time.monotonic():
-            _tickets.pop(number, None)

@@ -6,6 +6,7 @@ import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from importlib import import_module
 from urllib.parse import urlsplit
 
 import streamlit as st
@@ -20,7 +21,7 @@ from starlette.websockets import WebSocketClose
 from finanomaly.engagement.catalogue import finish_deletions
 from finanomaly.ui.access import NEEDS_PROVIDER, listening_addresses, unprotected
 from finanomaly.ui.click_order import KeepClickOrder
-from finanomaly.ui.downloads import may_download
+from finanomaly.ui.tickets import may_download
 
 _HEADERS = {
     # The browser itself then refuses an image from another host, and another site's frame.
@@ -83,6 +84,8 @@ MIDDLEWARE = [Middleware(_GuardRequests), Middleware(_GuardResponses), Middlewar
 @asynccontextmanager
 async def lifespan(app: object) -> AsyncIterator[None]:
     finish_deletions()
+    # pandas loads while the browser loads its scripts, and not before the server answers.
+    threading.Thread(target=import_module, args=["finanomaly.ui.frame"], daemon=True).start()
     for _, port in listening_addresses()[:1]:
         _announce(f"http://127.0.0.1:{port}")
     yield
