@@ -78,6 +78,12 @@ def test_a_later_part_of_a_parquet_folder_may_add_a_column_or_decimals(files):
     assert (values(panel, "revenue"), values(panel, "cash")) == ([1, 2.5], [None, 3])
 
 
+def test_a_single_parquet_file_takes_no_column_from_its_path(files):
+    (folder := files.folder / "cash=5").mkdir()
+    pd.DataFrame({"firm": ["A"], "revenue": [1]}).to_parquet(folder / "a.parquet")
+    assert files.read(folder / "a.parquet").items == ("revenue",)
+
+
 def test_a_few_signs_do_not_hide_that_a_file_is_utf_8(files):
     assert files.read("firm,Sales\nA,€1\n").currency == "EUR"
 

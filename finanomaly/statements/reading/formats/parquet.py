@@ -24,11 +24,7 @@ def open_parquet(name: str, path: Path, limits: Limits) -> Sheet:
         limits.check_shape(name, sum(part.num_rows for part in parts), parts[0].num_columns)
         groups = (part.row_group(i) for part in parts for i in range(part.num_row_groups))
         limits.check_unpacked(name, sum(group.total_byte_size for group in groups))
-        # Left to itself, Arrow would read only the first part's columns.
-        schemas = [dataset(path, partitioning="hive").schema]
-        schemas += [part.schema.to_arrow_schema() for part in parts]
-        schema = pa.unify_schemas(schemas, promote_options="permissive")
-        table = dataset(path, schema, partitioning="hive").to_table()
+        table = _joined_parts(path, parts) if path.is_dir() else pq.read_table(path)
     except (pa.ArrowException, OSError) as error:
         raise InputError(f"{name} can't be opened as Parquet: {error}") from None
     names = [field.name for field in table.schema if not pa.types.is_nested(field.type)]
@@ -37,6 +33,14 @@ def open_parquet(name: str, path: Path, limits: Limits) -> Sheet:
     head = [names, *([cell_text(cell) for cell in row] for row in first_rows)]
     body = Body(columns, np.arange(1, len(table) + 1, dtype=np.int32))
     return Sheet(name, "", head, lambda *_: body, named_columns=True)
+
+
+def _joined_parts(folder: Path, parts: list[Any]) -> Any:
+    """Left to itself, Arrow would read only the first part's columns."""
+    found = dataset(folder, partitioning="hive")
+    schemas = [found.schema, *(part.schema.to_arrow_schema() for part in parts)]
+    schema = pa.unify_schemas(schemas, promote_options="permissive")
+    return dataset(folder, schema, partitioning="hive").to_table()
 
 
 def _series(column: Any) -> pd.Series:
