@@ -99,6 +99,14 @@ def test_a_record_cannot_point_into_another_engagement(engagement, exported):
         runs.load_run(copy, 1)
 
 
+def test_a_run_that_points_into_another_engagement_is_refused(engagement, exported):
+    def point_outside(records):
+        (run,) = records["runs"]
+        run["scores"] = f"../../{engagement.id}/files/{run['scores']}"
+
+    assert_refused(zipped(with_records(exported, point_outside)), "not the name of a stored file")
+
+
 def test_an_archive_cannot_bring_members(exported):
     planted = with_records(exported, lambda records: records.update(members=[{"user": "x@y.z"}]))
     assert members(import_engagement(io.BytesIO(zipped(planted)), IMPORTER)) == [IMPORTER.id]
