@@ -21,7 +21,7 @@ from finanomaly.statements.reading.values.text import each_distinct, squash
 
 MIN_ENTRIES = 100
 UNREADABLE, NO_AMOUNT = "Amount can't be read", "No amount"
-_DEBIT_MARK, _CREDIT_MARK = r"(?i)(\d)\s*(?:dr?|s)\.?$", r"(?i)(\d)\s*(?:cr?|h)\.?$"
+_DEBIT_MARK, _CREDIT_MARK = r"\s*(?:dr?|s)\.?$", r"\s*(?:cr?|h)\.?$"
 _MOST_UNREADABLE = 0.1
 
 
@@ -147,7 +147,10 @@ def _figures(
 def _money_cells(table: LedgerTable, name: str) -> pd.Series:
     """With 120.00 Dr, D or S as a debit, and 120.00 Cr, C or H as a credit."""
     text = table.text[name]
-    if name in table.cells and not text.str.contains(r"(?i)\d\s*(?:[dc]r?|[sh])\.?$").any():
+    if (
+        name in table.cells
+        and not text.str.contains(rf"(?i)\d(?:{_DEBIT_MARK}|{_CREDIT_MARK})").any()
+    ):
         return table.cells[name]
-    debits_bare = text.str.replace(_DEBIT_MARK, r"\1", regex=True)
-    return debits_bare.str.replace(_CREDIT_MARK, r"\1-", regex=True)
+    debits_bare = text.str.replace(rf"(?i)(\d){_DEBIT_MARK}", r"\1", regex=True)
+    return debits_bare.str.replace(rf"(?i)(\d){_CREDIT_MARK}", r"\1-", regex=True)

@@ -76,12 +76,13 @@ def _entries(table: pd.DataFrame, panel: Panel, source: str) -> pd.DataFrame:
 def _firm_codes(entries: pd.DataFrame, panel: Panel) -> Ints:
     """Each entry's firm, or -1. A loose spelling counts only if it fits a single firm."""
     firms = panel.rows.iloc[panel.latest_positions()]
-    attempts = [(entries["firm"], firms["firm"]), (_loose(entries["firm"]), _loose(firms["firm"]))]
+    listed, ids = _loose(entries["firm"]), _loose(firms["firm"])
+    attempts = [(entries["firm"], firms["firm"]), (listed, ids)]
     if "name" in firms:
         # For a list that gives names in place of ids.
-        attempts.append((_loose(entries["firm"]), _loose(firms["name"])))
+        attempts.append((listed, _loose(firms["name"])))
     # For statements that do.
-    attempts.append((_loose(entries["name"]), attempts[1][1]))
+    attempts.append((_loose(entries["name"]), ids))
     found = pd.Series(np.nan, entries.index)
     for wanted, known in attempts:
         codes = pd.Series(range(len(known)), index=known)

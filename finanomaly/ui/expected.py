@@ -36,8 +36,8 @@ def show_expected(
     st.markdown(_verdict(table))
     st.caption(_basis(table, source.panel.currency, is_default=limit is None))
     columns = {_HEADINGS[name]: st.column_config.Column(alignment="right") for name in _FIGURES}
-    columns |= {"Item": st.column_config.Column(width=240)}
-    columns |= {"Finding": st.column_config.Column(width=180)}
+    columns["Item"] = st.column_config.Column(width=240)
+    columns["Finding"] = st.column_config.Column(width=180)
     st.dataframe(
         _styled(table), column_config=columns, hide_index=True, height="content", placeholder="–"
     )

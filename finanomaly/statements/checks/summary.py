@@ -8,6 +8,7 @@ import pandas as pd
 from finanomaly.statements.checks.catalogue import CHECKS, SEVERITIES
 from finanomaly.statements.eligibility import Eligibility
 from finanomaly.statements.panel import SET_ASIDE_COLUMNS, SOURCE_COLUMNS, Panel
+from finanomaly.statements.reading.mapping.mapping import INDICATOR
 from finanomaly.wording import counted, some
 
 
@@ -50,7 +51,8 @@ def check_counts(panel: Panel) -> pd.DataFrame:
 def reading_notes(panel: Panel) -> list[str]:
     """The panel's notes, then its mapping. Files that were mapped alike are described together."""
     files: dict[str, list[str]] = {}
-    for file, used in panel.mapping.query("field != 'indicator'").groupby("file", sort=False):
+    mapped = panel.mapping[panel.mapping["field"] != INDICATOR]
+    for file, used in mapped.groupby("file", sort=False):
         pairs = zip(used["column"], used["field"], strict=True)
         named = (name if name == field else f"'{name}' as {field}" for name, field in pairs)
         files.setdefault(", ".join(named), []).append(str(file))

@@ -29,8 +29,12 @@ READING_FIELDS = {
 # Written by `finanomaly read`, and known by these exact names only.
 OWN_FIELDS = ("simulated", "source_file", "source_row")
 AMOUNTS = frozenset([*ITEMS, "liabilities_and_equity", "assets_less_current_liabilities"])
-PARTS = frozenset(["allowance", "provisions", "revenue_line", "selling_expenses", "admin_expenses"])
-PARTS |= {"accumulated_depreciation"}
+PARTS = frozenset(
+    [
+        *("allowance", "accumulated_depreciation", "provisions"),
+        *("revenue_line", "selling_expenses", "admin_expenses"),
+    ]
+)
 
 _JOINING_WORDS = {"and", "of", "the", "de", "del", "do", "da", "des", "du", "dos", "y", "e", "et"}
 _NUMBERING = re.compile(r"^\W*(([a-z]|[ivx]+|\d+|[一二三四五六七八九十]+)[.、)]\s*)+")
